@@ -1,0 +1,1 @@
+"""Harnesses that measure quality and speed, and rebuild the shipped models. Each takes the data folder."""

@@ -1,0 +1,1 @@
+"""Every stored format, once. docs/formats.md describes them."""

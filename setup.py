@@ -1,0 +1,5 @@
+"""What Beam's `--setup_file` stages. The metadata is in pyproject.toml."""
+
+from setuptools import setup
+
+setup()

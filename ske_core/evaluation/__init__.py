@@ -1,0 +1,1 @@
+"""Gold keyphrases, and the protocols that turn hits into figures."""

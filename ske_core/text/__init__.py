@@ -1,0 +1,1 @@
+"""Tokens with offsets, their tags, and the keys that identify phrases."""

@@ -1,0 +1,68 @@
+"""Phrase keys: what makes two spellings one phrase."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import regex
+
+from ske_core.text.tokenizer import LINE_WRAP, is_opaque, tokenize
+
+WORD_TYPES_CACHED = 100_000
+"""The size of each cache by word type. Bounded, so that memory does not follow the corpus's vocabulary."""
+
+_INVISIBLE = regex.compile(rf"{LINE_WRAP}|[\p{{Cf}}\p{{Cs}}]")
+_FORMATTING = regex.compile(r"[\p{Cf}\u00ae\u2122]")
+_PLAIN_PART = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,200}+")
+_NAME_PART = regex.compile(r"^\.net$|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+(?:\+{1,2}|#)?")
+_SIGNS = str.maketrans("", "", "+#.")
+_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2013", "''\"\"--")
+
+
+@lru_cache(WORD_TYPES_CACHED)
+def plain(word: str) -> str:
+    """A token as models read it: without ligatures, soft hyphens or curly quotes, and `*` if it is opaque."""
+    if word.isascii() and word.isalpha():
+        return word
+    if is_opaque(word):
+        return "*"
+    if not _PLAIN_PART.search(word):  # Normalising would turn a sign such as ™ into letters.
+        return word.translate(_MARKS)
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", word)).translate(_MARKS)
+
+
+@lru_cache(WORD_TYPES_CACHED)
+def word_key(word: str) -> str:
+    """A token's share of a phrase key; empty for punctuation and opaque tokens."""
+    return " ".join(map(stem, _NAME_PART.findall(plain(word).lower())))
+
+
+def phrase_key(text: str) -> str:
+    """The key of a phrase as typed: lower-cased Porter stems, with the signs that tell `C++` from `C#`."""
+    return " ".join(filter(None, map(word_key, tokenize([text]).words)))
+
+
+def metric_key(text: str) -> str:
+    """The key of the metrics: lower-cased words, split at all punctuation, each Porter-stemmed."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _FORMATTING.sub("", text))
+    return " ".join(map(stem, _PLAIN_PART.findall(text.lower())))
+
+
+def coarsen(key: str) -> str:
+    """The metric's key for a phrase key."""
+    return key.translate(_SIGNS)
+
+
+@lru_cache(WORD_TYPES_CACHED)
+def stem(word: str) -> str:
+    """The Porter stem of a lower-cased word, in NLTK's default mode."""
+    return _porter()(word)
+
+
+@cache
+def _porter() -> Callable[[str], str]:
+    from nltk.stem.porter import PorterStemmer  # Importing NLTK takes a second.
+
+    porter: Callable[[str], str] = PorterStemmer().stem
+    return porter

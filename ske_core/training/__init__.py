@@ -1,0 +1,1 @@
+"""Fitting models: the span network, the classic rankers and the tagger."""
