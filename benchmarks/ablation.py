@@ -52,7 +52,9 @@ def main() -> None:
             job = Job(preset, Path(output), Provenance(name, "", ""), seed=name == "another seed", device="cpu")
             train_span_model(job, train, documents["held-out"][::4], lambda _: None, lambda _: None)
             ranker = load_in_torch(ModelFolder.open(Path(output)), "cpu")
-        results = [(result.f1_at_5, result.f1_at_10) for result in (members.measure(ranker) for members in dev.values())]
+        results = [
+            (result.f1_at_5, result.f1_at_10) for result in (members.measure(ranker) for members in dev.values())
+        ]
         mean = [sum(column) / len(column) for column in zip(*results, strict=True)]
         print_row(name, *map(fractions, results), fractions(mean))
 

@@ -91,7 +91,9 @@ def results_of(table: pa.Table) -> Iterator[Result]:
     for row in table.to_pylist():
         identifier, entries, gold, stems = map(row.pop, KEYPHRASES.names)
         phrases = [
-            Keyphrase(entry["text"], entry["key"], entry["score"], tuple(Occurrence(**at) for at in entry["occurrences"]))
+            Keyphrase(
+                entry["text"], entry["key"], entry["score"], tuple(Occurrence(**at) for at in entry["occurrences"])
+            )
             for entry in entries
         ]
         yield Result(identifier, phrases, [GoldPhrase(**entry) for entry in gold], stems and json.loads(stems), row)

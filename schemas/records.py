@@ -62,4 +62,6 @@ def raw_records(table: pa.Table) -> Iterator[RawRecord]:
 
 
 def rejects_jsonl(rejects: Iterable[Reject]) -> bytes:
-    return "".join(json.dumps(asdict(reject) | {"format_version": FORMAT_VERSION}) + "\n" for reject in rejects).encode()
+    return "".join(
+        json.dumps(asdict(reject) | {"format_version": FORMAT_VERSION}) + "\n" for reject in rejects
+    ).encode()

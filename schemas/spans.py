@@ -89,7 +89,9 @@ def spans_rows(table: pa.Table) -> Iterator[SpansRow]:
         begin, stop, phrase = (column[own_spans] for column in span_columns)
         own_keys = keys.take(np.unique(phrase, return_index=True)[1] + own_spans.start).to_pylist()
         tokens, spans = Tokens(words, field, start, end, sentence), Spans(begin, stop, phrase, own_keys)
-        yield SpansRow(TaggedDocument(document, tokens, tag_numbers[own_tokens], spans), file, line, json.loads(kept or "{}"))
+        yield SpansRow(
+            TaggedDocument(document, tokens, tag_numbers[own_tokens], spans), file, line, json.loads(kept or "{}")
+        )
 
 
 def distinct_keys(table: pa.Table) -> list[str]:

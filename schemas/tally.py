@@ -25,11 +25,7 @@ class Tally:
     def sum(cls, tallies: Iterable["Tally"]) -> "Tally":
         total = cls()
         for tally in tallies:
-            for name in ("counts", "metric_sums", "kinds", "causes"):
-                getattr(total, name).update(getattr(tally, name))
-            for cause, example in tally.examples.items():
-                total.examples[cause] = min(example, total.examples.get(cause, example))
-            total.shards += tally.shards
+            total.add(tally)
         return total
 
     @classmethod
@@ -38,6 +34,14 @@ class Tally:
 
     def notes(self) -> dict[str, Any]:
         return {entry.name: getattr(self, entry.name) for entry in fields(self)}
+
+    def add(self, other: "Tally") -> "Tally":
+        for name in ("counts", "metric_sums", "kinds", "causes"):
+            getattr(self, name).update(getattr(other, name))
+        for cause, example in other.examples.items():
+            self.examples[cause] = min(example, self.examples.get(cause, example))
+        self.shards += other.shards
+        return self
 
     def reject(self, reject: Reject) -> None:
         self.counts["rejected"] += 1

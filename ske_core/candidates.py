@@ -68,10 +68,14 @@ _WORD_TYPE = np.dtype([("hash", "<u8"), ("shift", "<u8"), ("role", "i1")])
 _BASE = 0x9E3779B97F4A7C15
 
 
-def prepare(document: Document, pattern: str = "wide") -> TaggedDocument:
-    """Tokenise, tag and mine one document."""
+def check_size(document: Document) -> None:
     if (size := sum(map(len, document.fields.values()))) > MAX_DOCUMENT_CHARS:
         raise InputError(f"the text is over the limit of {MAX_DOCUMENT_CHARS:,} characters (it has {size:,}); split it")
+
+
+def prepare(document: Document, pattern: str = "wide") -> TaggedDocument:
+    """Tokenise, tag and mine one document."""
+    check_size(document)
     tokens = tokenize(document.fields.values())
     tags = shipped_tagger().tag(tokens.words, tokens.sentence)
     return TaggedDocument(document, tokens, tags, mine(tokens, tags, pattern))
@@ -97,7 +101,9 @@ def mine(tokens: Tokens, tags: Ints, pattern: str = "wide") -> Spans:
         state = _AUTOMATA[pattern][state[:count], roles[extra:]]
         unbroken = unbroken[:count] & usable[extra:] & (tokens.sentence[:count] == tokens.sentence[extra:])
         hashes[extra, :count] = running = running[:count] * types["shift"][extra:] + types["hash"][extra:]
-        allowed[extra, :count] = unbroken & edge[extra:] & (tokens.end[extra:] - tokens.start[:count] <= MAX_PHRASE_CHARS)
+        allowed[extra, :count] = (
+            unbroken & edge[extra:] & (tokens.end[extra:] - tokens.start[:count] <= MAX_PHRASE_CHARS)
+        )
         matches[extra, :count] = _ACCEPTS[state]
     matches &= allowed
     if pattern == "wide":

@@ -19,3 +19,9 @@ class ModelError(SkeError):
 
 class StorageError(SkeError):
     """A folder or an object cannot be read, written or trusted."""
+
+
+def describe(error: OSError) -> str:
+    """`path: cause`, without the error number."""
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}" if error.filename else cause

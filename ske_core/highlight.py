@@ -4,17 +4,10 @@ import html
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import regex
-
 from ske_core.documents import Keyphrase
+from ske_core.text.printable import printable
 
-_CONTROLS = regex.compile(r"[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069--[\n\t]]", regex.V1)
 _DEEPEST = 3
-
-
-def printable(text: str) -> str:
-    """With control characters and direction overrides as replacement characters; line breaks and tabs stay."""
-    return str(_CONTROLS.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n")))
 
 
 def segments(text: str, field: str, phrases: Sequence[Keyphrase]) -> Iterator[tuple[str, list[Keyphrase]]]:

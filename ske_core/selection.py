@@ -15,7 +15,6 @@ from ske_core.errors import InputError, UsageError
 from ske_core.text.acronyms import defined_acronyms
 from ske_core.text.keys import phrase_key, word_key
 
-
 Phrases = Iterable[str] | os.PathLike[str]
 
 
@@ -47,7 +46,9 @@ class Selection:
             raise UsageError(f"top-k must be a whole number, 1 or more (got {self.top_k!r})")
         if self.min_words < 1 or (self.max_words is not None and self.max_words < self.min_words):
             raise UsageError(f"no phrase has from {self.min_words} to {self.max_words} words; give 1 <= min <= max")
-        if self.min_score is not None and not (isinstance(self.min_score, int | float) and math.isfinite(self.min_score)):
+        if self.min_score is not None and not (
+            isinstance(self.min_score, int | float) and math.isfinite(self.min_score)
+        ):
             raise UsageError(f"the minimum score must be a number or 'auto' (got {self.min_score!r})")
 
     @classmethod
@@ -115,7 +116,9 @@ def _acronym_pairs(document: TaggedDocument) -> dict[str, str]:
     return pairs
 
 
-def _describe(document: TaggedDocument, ranking: Ranking, chosen: list[int], synonyms: dict[str, str]) -> list[Keyphrase]:
+def _describe(
+    document: TaggedDocument, ranking: Ranking, chosen: list[int], synonyms: dict[str, str]
+) -> list[Keyphrase]:
     spans, tokens, fields = ranking.spans, document.tokens, document.document.fields
     # An acronym's occurrences join its expansion's result, or the other way round.
     numbers = {key: number for number, key in enumerate(spans.keys)} if synonyms else {}

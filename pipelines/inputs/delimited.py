@@ -15,7 +15,9 @@ _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 20
 
 
-def delimited_records(stream: io.BufferedReader, file: InputFile, fields: Fields) -> Iterator[tuple[int, bytes, str | None]]:
+def delimited_records(
+    stream: io.BufferedReader, file: InputFile, fields: Fields
+) -> Iterator[tuple[int, bytes, str | None]]:
     """Each row's first line, its JSON, and why it cannot be used."""
     csv.field_size_limit(2 * MAX_RECORD_BYTES)
     text = io.TextIOWrapper(stream, "utf-8-sig", errors="surrogateescape", newline="")

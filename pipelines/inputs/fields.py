@@ -106,7 +106,9 @@ def _text(name: str, value: Any) -> str:
         parts = [item for item in value if item is not None]
         paragraphs = 2 * sum(" " in part for part in parts) >= len(parts)
         return ("\n\n" if paragraphs else " ").join(parts)
-    raise InputError(f"a text field holds no text ({name} is a {type(value).__name__}); name its parts in --text-fields")
+    raise InputError(
+        f"a text field holds no text ({name} is a {type(value).__name__}); name its parts in --text-fields"
+    )
 
 
 def _identifier(value: Any) -> str:

@@ -59,7 +59,10 @@ def list_inputs(inputs: Sequence[str]) -> Listing:
         if (size := storage_for(path).size(path)) is not None:
             found, parent = {path: size}, posixpath.dirname(path)
         elif inside := dict(_below(path)):
-            found, parent = {file: size for file, size in inside.items() if _suffix(_uncompressed(file)) in FORMATS}, path
+            found, parent = (
+                {file: size for file, size in inside.items() if _suffix(_uncompressed(file)) in FORMATS},
+                path,
+            )
             skipped += inside.keys() - found.keys()
             if not found:
                 raise InputError(f"{given}: the folder has no file that ends in {', '.join(FORMATS)}")
@@ -72,7 +75,9 @@ def list_inputs(inputs: Sequence[str]) -> Listing:
         sizes |= sorted(found.items())
         parents.append(parent.rstrip("/") + "/")
     common = len(posixpath.commonprefix(parents).rpartition("/")[0]) + 1
-    return Listing([InputFile(path, _uncompressed(path)[common:], size) for path, size in sizes.items()], sorted(skipped))
+    return Listing(
+        [InputFile(path, _uncompressed(path)[common:], size) for path, size in sizes.items()], sorted(skipped)
+    )
 
 
 def _below(folder: str) -> Iterator[tuple[str, int]]:

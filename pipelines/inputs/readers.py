@@ -22,7 +22,13 @@ from schemas.records import RawRecord
 from ske_core.errors import InputError
 
 _JSON_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*(?:\{|\]\s*$)")
-_ARCHIVES = {b"\x1f\x8b": "gzip", b"BZh9": "bzip2", b"\x28\xb5\x2f\xfd": "zstd", b"\xfd7zXZ": "xz", b"PK\x03\x04": "zip or Excel"}
+_ARCHIVES = {
+    b"\x1f\x8b": "gzip",
+    b"BZh9": "bzip2",
+    b"\x28\xb5\x2f\xfd": "zstd",
+    b"\xfd7zXZ": "xz",
+    b"PK\x03\x04": "zip or Excel",
+}
 _ROWS_A_BATCH = 64
 
 
@@ -50,8 +56,10 @@ def _read(file: InputFile, fields: Fields) -> Iterator[RawRecord]:
             if file.format == "parquet":
                 rows = _parquet(stored)
             else:
-                stream = io.BufferedReader(pa.CompressedInputStream(stored, file.compression) if file.compression else stored)
-                _refuse_binary(stream.peek(4))
+                stream = io.BufferedReader(
+                    pa.CompressedInputStream(stored, file.compression) if file.compression else stored
+                )
+                refuse_binary(stream.peek(4))
                 reader = {"jsonl": _jsonl, "csv": delimited_records, "text": _text}[file.format]
                 rows = reader(stream, file, fields)
             for line, content, fault in rows:
@@ -67,7 +75,7 @@ def _read(file: InputFile, fields: Fields) -> Iterator[RawRecord]:
         raise InputError(f"{file.path}: the file is truncated or damaged ({error}); fetch it again") from None
 
 
-def _refuse_binary(start: bytes) -> None:
+def refuse_binary(start: bytes) -> None:
     if kind := next((kind for magic, kind in _ARCHIVES.items() if start.startswith(magic)), None):
         raise InputError(f"holds {kind} data; unpack or export it, or end its name in .gz, .bz2 or .zst if it is one")
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in start[:4]:
@@ -78,7 +86,11 @@ def _jsonl(stream: io.BufferedReader, file: InputFile, fields: Fields) -> Iterat
     if _JSON_ARRAY.match(stream.peek(4096)):
         raise InputError("is one JSON array, not a record a line; convert it: jq -c '.[]' FILE > FILE.jsonl")
     for number, line in enumerate(lines(stream), start=1):
-        if content := line if len(line) > MAX_RECORD_BYTES else line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\x1a"):
+        if (
+            content := line
+            if len(line) > MAX_RECORD_BYTES
+            else line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\x1a")
+        ):
             yield number, content, None
 
 

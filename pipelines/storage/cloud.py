@@ -25,7 +25,7 @@ class CloudStorage:
 
     @cached_property
     def _client(self) -> storage.Client:
-        return storage.Client()
+        return storage.Client(project=None)  # Objects need no project, and a laptop may have none set.
 
     @contextmanager
     def open(self, path: str, streaming: bool = False) -> Iterator[IO[bytes]]:
@@ -102,7 +102,9 @@ def _translated(path: str) -> Iterator[None]:
     except exceptions.NotFound:
         raise FileNotFoundError(errno.ENOENT, "no such object or bucket", path) from None
     except (exceptions.Forbidden, exceptions.Unauthorized):
-        raise PermissionError(errno.EACCES, "permission denied; check this account's roles on the bucket", path) from None
+        raise PermissionError(
+            errno.EACCES, "permission denied; check this account's roles on the bucket", path
+        ) from None
     except GoogleAuthError as error:
         raise StorageError(f"{path}: no usable credentials; run `gcloud auth application-default login`") from error
     except exceptions.GoogleAPIError as error:

@@ -72,7 +72,9 @@ class Folder:
         if not self.has(MARKER):
             names = (name for name, _ in self.storage.walk(self.root) if not name.startswith(PARTIAL_PREFIX))
             if (foreign := next((name for name in names if name != ".DS_Store"), None)) and not self.has(MARKER):
-                raise StorageError(f"{self.root}: holds files that are not SKE's ({foreign}); name a new or empty folder")
+                raise StorageError(
+                    f"{self.root}: holds files that are not SKE's ({foreign}); name a new or empty folder"
+                )
             self.storage.create(self.path(MARKER), to_json({"purpose": purpose}))
         if (found := self.read_json(MARKER)["purpose"]) != purpose:
             raise StorageError(f"{self.root}: holds SKE's {found}, not its {purpose}; name another folder")

@@ -20,7 +20,9 @@ RENEW_SECONDS, EXPIRY_SECONDS = 20, 120
 
 
 @contextmanager
-def leased(path: str, blob: Callable[[], Any], translated: Callable[[str], AbstractContextManager[None]]) -> Iterator[None]:
+def leased(
+    path: str, blob: Callable[[], Any], translated: Callable[[str], AbstractContextManager[None]]
+) -> Iterator[None]:
     """A dead holder's lease is taken over at once on its own machine, and from any other when it has expired."""
     folder = path.rpartition("/")[0]
     busy = StorageError(f"{folder}: another run is using this folder; if it has died, wait {EXPIRY_SECONDS} seconds")

@@ -41,7 +41,9 @@ def locate_gold(document: Document, candidate_keys: Sequence[str]) -> tuple[Gold
     candidates = set(coarsen("\n".join(candidate_keys)).split("\n"))
     present = {key for key in texts if f" {key} " in stems}
     overlapping = _overlapping(present, stems)
-    return tuple(GoldPhrase(text, key, key in present, key in candidates, key in overlapping) for key, text in texts.items())
+    return tuple(
+        GoldPhrase(text, key, key in present, key in candidates, key in overlapping) for key, text in texts.items()
+    )
 
 
 def gold_labels(document: Document, candidate_keys: Sequence[str]) -> Bools:

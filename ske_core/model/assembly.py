@@ -39,7 +39,9 @@ def new_model(preset: Preset) -> SpanModel:
     if not Path(settings.encoder).is_dir():
         settings = replace(settings, revision=settings.revision or getattr(config, "_commit_hash", None))
     stored = _harmless(config.to_diff_dict())
-    return SpanModel(settings, preset.schedule, stored, limit, tokenizer.backend_tokenizer.to_str(), Prior.empty(), {}, 0.5)
+    return SpanModel(
+        settings, preset.schedule, stored, limit, tokenizer.backend_tokenizer.to_str(), Prior.empty(), {}, 0.5
+    )
 
 
 def new_network(model: SpanModel) -> nn.Module:
@@ -60,8 +62,7 @@ def load_network(model: SpanModel, folder: ModelFolder) -> nn.Module:
     weights = {name: torch.from_numpy(array) for name, array in folder.arrays("network").items()}
     transformer = None
     if model.architecture.contextual:
-        whole = any(".embeddings." in name or "embed_tokens" in name or ".wte." in name for name in weights)
-        transformer = _unpublished(model) if whole else _published(model)
+        transformer = _published(model) if model.needs_hub(folder) else _unpublished(model)
     network = _network(model, transformer)
     needed = {name for name, parameter in network.named_parameters() if parameter.requires_grad}
     try:

@@ -66,7 +66,14 @@ class PhraseEncoder(nn.Module):
         self.from_relatives = nn.Linear(width // RELATIVES * RELATIVES, width) if settings.relatives else None
 
     def forward(
-        self, words: Tensor, begin: Tensor, end: Tensor, phrase: Tensor, features: Tensor, relatives: Tensor, sizes: Tensor
+        self,
+        words: Tensor,
+        begin: Tensor,
+        end: Tensor,
+        phrase: Tensor,
+        features: Tensor,
+        relatives: Tensor,
+        sizes: Tensor,
     ) -> Tensor:
         document = masked_mean(words, mask_of(sizes[:, 1], words))
         first, last, mean = take(words, begin), take(words, (end - 1).clamp(min=0)), range_means(words, begin, end)
@@ -77,7 +84,11 @@ class PhraseEncoder(nn.Module):
         members = ((numbers[None, :, None] == phrase[:, None, :]) & real[:, None, :]).to(spans.dtype)
         average = members @ spans / members.sum(dim=2, keepdim=True).clamp(min=1)
         average = average.to(spans.dtype)
-        parts = [group_max(spans, phrase, torch.zeros_like(average)), average, self.features(features * self.used).relu()]
+        parts = [
+            group_max(spans, phrase, torch.zeros_like(average)),
+            average,
+            self.features(features * self.used).relu(),
+        ]
         phrases: Tensor = (self.phrase(torch.cat(parts, dim=-1)) + self.document(document)).relu()
         if self.as_relative is not None and self.from_relatives is not None:
             index = relatives.flatten(1)

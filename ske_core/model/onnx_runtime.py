@@ -48,7 +48,9 @@ def cached_graph(folder: ModelFolder) -> Path | None:
 
 def _build(folder: ModelFolder, graph: Path) -> None:
     command = [sys.executable, "-P", "-m", "ske_core.model.onnx_export", str(folder.path), str(graph)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])}
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
+    }
     done = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         lines = done.stderr.strip().splitlines()

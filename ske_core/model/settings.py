@@ -1,7 +1,11 @@
 """One network whose parts are settings: the paper's systems and the shipped models are rows of one table."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from ske_core.errors import UsageError
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,36 @@ class Schedule:
 class Preset:
     architecture: Architecture
     schedule: Schedule
+
+    def changed(self, settings: Mapping[str, Any]) -> "Preset":
+        """With settings of either kind as a user gave them, checked."""
+        parts: list[Any] = [self.architecture, self.schedule]
+        hints = [get_type_hints(type(part)) for part in parts]
+        for name, value in settings.items():
+            at = int(name in hints[1])
+            if name not in hints[at]:
+                raise UsageError(f"no setting is named {name}; there are {', '.join([*hints[0], *hints[1]])}")
+            if not _fits(name, value, hints[at][name]):
+                raise UsageError(f"the setting {name} cannot be {value!r}; see docs/models.md")
+            parts[at] = replace(parts[at], **{name: value})
+        network = parts[0]
+        if not network.contextual and not (network.table_width and network.width and network.unit != "pair"):
+            raise UsageError("a model that is not contextual needs a table_width and a width, and cannot score pairs")
+        return Preset(*parts)
+
+
+def _fits(name: str, value: Any, hint: Any) -> bool:
+    if get_origin(hint) is Literal:
+        return value in get_args(hint)
+    kinds = (int, float) if hint is float else get_args(hint) or (hint,)
+    if type(value) not in kinds:
+        return False
+    if type(value) not in (int, float):
+        return True
+    if name == "width":
+        return bool(value >= 4 and value % 4 == 0)
+    above_zero = value > 0 or name not in ("passes", "batch_size", "micro_batch")
+    return bool(above_zero and 0 <= value < (1 if name in ("dropout", "warmup") else math.inf))
 
 
 _BASE = Architecture("google-bert/bert-base-uncased")

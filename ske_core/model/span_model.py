@@ -56,6 +56,12 @@ class SpanModel:
         groups = {"network": network, "prior": asdict(self.prior), "combiner": self.combiner}
         write_model(path, KIND, settings, groups, {TOKENIZER: self.tokenizer, CARD: card})
 
+    def needs_hub(self, folder: ModelFolder) -> bool:
+        """Whether the folder holds only the tuned layers: an encoder stored whole has its table of word pieces."""
+        vocabulary = self.encoder_config["vocab_size"]
+        stored = (shape[0] for name, shape in folder.shapes().items() if ".transformer." in name and len(shape) == 2)
+        return self.architecture.contextual and vocabulary not in stored
+
     def cutter(self) -> WindowCutter:
         room_for_phrase = MAX_TOKENS * MAX_PIECES_A_WORD + 2 if self.architecture.unit == "pair" else 0
         return WindowCutter(Pieces(self.tokenizer), self.prior, self.max_pieces - room_for_phrase)

@@ -51,7 +51,9 @@ class Buap:
         sequences, acronyms = self._sequences(document, stems), _acronyms(document, stems, self.acronyms)
         ranges = [place for places in (*sequences.values(), *acronyms.values()) for place in places]
         spans = with_ranges(document.tokens, document.spans, ranges)
-        by_length = {n: [key for key, places in sequences.items() if places[0][1] - places[0][0] == n] for n in (1, 2, 3)}
+        by_length = {
+            n: [key for key, places in sequences.items() if places[0][1] - places[0][0] == n] for n in (1, 2, 3)
+        }
         trigrams, unigrams, bigrams = ([key for key in by_length[n] if key not in acronyms] for n in (3, 1, 2))
         chosen = [*acronyms, *trigrams[: self.trigrams], *unigrams[: self.unigrams]]
         bigrams = bigrams[: self.bigram_factor * max(PLACES - len(chosen), 0)]

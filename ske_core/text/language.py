@@ -3,11 +3,9 @@
 import regex
 
 _SAMPLE_WORDS = 200
-_ENGLISH = frozenset("the of and to is are that for with this we by from was were which it be have has".split())
+_ENGLISH = frozenset(["the", "of", "and", "to", "is", "are", "that", "for", "with", "this", "we", "by", "from", "was", "were", "which", "it", "be", "have", "has"])
 _OTHER = frozenset(
-    "der die das und den ist mit von nicht ein eine im zu auf für wird werden sind le la les des et est une dans pour "
-    "sur du qui au el los las del que en y por con para una se es il di che della per è não os da em um uma het een "
-    "van voor zijn och att är som på av til og nie się jest że na ve bir için bu yang dan untuk dengan ja että".split()
+    ["der", "die", "das", "und", "den", "ist", "mit", "von", "nicht", "ein", "eine", "im", "zu", "auf", "für", "wird", "werden", "sind", "le", "la", "les", "des", "et", "est", "une", "dans", "pour", "sur", "du", "qui", "au", "el", "los", "las", "del", "que", "en", "y", "por", "con", "para", "una", "se", "es", "il", "di", "che", "della", "per", "è", "não", "os", "da", "em", "um", "uma", "het", "een", "van", "voor", "zijn", "och", "att", "är", "som", "på", "av", "til", "og", "nie", "się", "jest", "że", "na", "ve", "bir", "için", "bu", "yang", "dan", "untuk", "dengan", "ja", "että"]
 )
 _LATIN, _LETTER = regex.compile(r"\p{Latin}"), regex.compile(r"\p{L}")
 

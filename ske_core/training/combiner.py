@@ -30,7 +30,9 @@ def refit_combiner(folder: ModelFolder, documents: Iterable[Document], device: s
     replace(model, combiner=weights).write(folder.path, folder.arrays("network"), folder.text(CARD))
 
 
-def combiner_examples(model: SpanModel, ranker: SpanRanker, documents: Iterable[Document]) -> list[tuple[Floats, Bools]]:
+def combiner_examples(
+    model: SpanModel, ranker: SpanRanker, documents: Iterable[Document]
+) -> list[tuple[Floats, Bools]]:
     """The evidence and labels of each text that takes more than one window."""
     texts: Iterable[TaggedDocument] = (
         prepare(text, model.architecture.pattern)

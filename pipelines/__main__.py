@@ -1,0 +1,6 @@
+"""`python -m pipelines` is `ske`, for launchers such as `torchrun -m`."""
+
+from pipelines.cli import run
+
+if __name__ == "__main__":
+    run()

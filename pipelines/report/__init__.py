@@ -1,0 +1,1 @@
+"""A run, laid out for people: a web page and a spreadsheet."""

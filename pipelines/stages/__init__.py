@@ -1,0 +1,1 @@
+"""The Beam stages. They move descriptors and tallies between the tasks of `pipelines.work`, never documents."""
