@@ -25,10 +25,10 @@ from ske_core.training.tagger import Sentence, agreement, train_tagger
 
 FIRST_PASS = "first-pass"
 """One pass of the static model, without the benchmarks' own training splits. Both shipped models start from it."""
-_PASSES = {FIRST_PASS: 1.0, "ske-fast": 2.0, "ske-mini": 0.55}
+_PASSES = {FIRST_PASS: 1.0, "ske-fast": 2.0, "ske-mini": 0.5}
 _CLASSIC_SHARE = 0.15
 _DATA = (
-    "Scientific abstracts and papers, labelled by their authors, readers or indexers. docs/models.md gives the sources. "
+    "Scientific abstracts and papers, labelled by their authors, readers or indexers; sources: docs/data.md. "
     "The texts remain with their publishers and authors, and none is stored here: phrases are counted by hash."
 )
 

@@ -49,9 +49,7 @@ def _report(protocol: Protocol, run: Run, name: str) -> dict[str, Any]:
         raise InputError(f"{name}: no document has gold keyphrases to measure against; name them with --gold-field")
     top_k = run.manifest.settings["top_k"]
     if top_k < (deepest := 15 if protocol.name == "semeval" else 10):
-        say(
-            f"{name} holds {top_k} phrases a document, too few for the figures at {deepest}; score it with --top-k {deepest}."
-        )
+        say(f"{name} holds {top_k} phrases a document, too few for F1@{deepest}; score it with --top-k {deepest}.")
     return report | {"top_k": top_k}
 
 

@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> None:
     train, dev, long = (
         labelled_documents(names, fields, say) for names in (args.inputs, args.dev, args.long_documents or [])
     )
-    data = f"{', '.join(f'`{Path(name).name}`' for name in args.inputs)}. Before you share the model, state their rights here."
+    data = f"{', '.join(f'`{Path(name).name}`' for name in args.inputs)}. State their rights before you share it."
     provenance = Provenance(Path(target.root).name, shlex.join(["ske", *args.argv]), data)
     result: DevResult | None
     if args.preset in KINDS:

@@ -44,7 +44,7 @@ def delimited_records(
 
 
 def _find_header(opening: list[str], fields: Fields) -> tuple[int, str]:
-    """The first line that names a text field, or else the first with any text; and the delimiter that splits it most."""
+    """The first line that names a text field, or else the first of all; and the delimiter that splits it most."""
 
     def merit(place: tuple[int, str]) -> tuple[bool, int, int]:
         number, delimiter = place

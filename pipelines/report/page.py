@@ -24,7 +24,7 @@ _CHARS, _PHRASES, _COMMONEST, _DEEPEST_K = 5000, 30, 15, 20
 
 @dataclass(frozen=True, slots=True)
 class Overview:
-    """Of the first `documents`. `f1` has an entry for each k from 1; `fates` counts gold phrases by what became of them."""
+    """Of the first `documents`. `f1` has an entry for each k from 1; `fates` counts what became of the gold."""
 
     documents: int
     commonest: list[tuple[str, int]]

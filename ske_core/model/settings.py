@@ -132,7 +132,7 @@ PRESETS = {
     "ske-fast": Preset(_FAST, _QUICK),
     "ske-mini": Preset(
         replace(_FAST, contextual=True, tuned_layers=3),
-        replace(_QUICK, passes=1, batch_size=16, micro_batch=16, learning_rate=1e-3, table_learning_rate=5e-4),
+        replace(_QUICK, passes=1, batch_size=16, micro_batch=8, learning_rate=1e-3, table_learning_rate=5e-4),
     ),
     "ske-base-cls": Preset(_BASE, Schedule()),
     "ske-base-rank": Preset(_BASE, Schedule(loss="rank")),

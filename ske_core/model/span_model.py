@@ -1,5 +1,6 @@
 """A span model as data: all that is stored, and nothing that needs torch."""
 
+import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -32,17 +33,19 @@ class SpanModel:
     def read(cls, folder: ModelFolder) -> "SpanModel":
         settings = folder.settings
         try:
+            tokenizer = folder.text(TOKENIZER)
+            json.loads(tokenizer)  # The tokenizers library reports a broken file as a bare Exception.
             return cls(
                 architecture=Architecture(**settings["architecture"]),
                 schedule=Schedule(**settings["schedule"]),
                 encoder_config=settings["encoder_config"],
                 max_pieces=settings["max_pieces"],
-                tokenizer=folder.text(TOKENIZER),
+                tokenizer=tokenizer,
                 prior=Prior(**folder.arrays("prior")),
                 combiner=folder.arrays("combiner"),
                 cutoff=settings["cutoff"],
             )
-        except (KeyError, TypeError, OSError, UnicodeError) as error:
+        except (KeyError, TypeError, OSError, ValueError) as error:
             raise ModelError(f"{folder.path}: the model is damaged ({error!r}); copy it again") from error
 
     def write(self, path: Path, network: Arrays, card: str) -> None:

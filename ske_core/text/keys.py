@@ -1,11 +1,11 @@
 """Phrase keys: what makes two spellings one phrase."""
 
 import unicodedata
-from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import regex
 
+from ske_core.text.porter import porter_stemmer
 from ske_core.text.tokenizer import LINE_WRAP, is_opaque, tokenize
 
 WORD_TYPES_CACHED = 100_000
@@ -57,12 +57,4 @@ def coarsen(key: str) -> str:
 @lru_cache(WORD_TYPES_CACHED)
 def stem(word: str) -> str:
     """The Porter stem of a lower-cased word, in NLTK's default mode."""
-    return _porter()(word)
-
-
-@cache
-def _porter() -> Callable[[str], str]:
-    from nltk.stem.porter import PorterStemmer  # Importing NLTK takes a second.
-
-    porter: Callable[[str], str] = PorterStemmer().stem
-    return porter
+    return porter_stemmer()(word)

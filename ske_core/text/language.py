@@ -3,10 +3,21 @@
 import regex
 
 _SAMPLE_WORDS = 200
-_ENGLISH = frozenset(["the", "of", "and", "to", "is", "are", "that", "for", "with", "this", "we", "by", "from", "was", "were", "which", "it", "be", "have", "has"])
-_OTHER = frozenset(
-    ["der", "die", "das", "und", "den", "ist", "mit", "von", "nicht", "ein", "eine", "im", "zu", "auf", "für", "wird", "werden", "sind", "le", "la", "les", "des", "et", "est", "une", "dans", "pour", "sur", "du", "qui", "au", "el", "los", "las", "del", "que", "en", "y", "por", "con", "para", "una", "se", "es", "il", "di", "che", "della", "per", "è", "não", "os", "da", "em", "um", "uma", "het", "een", "van", "voor", "zijn", "och", "att", "är", "som", "på", "av", "til", "og", "nie", "się", "jest", "że", "na", "ve", "bir", "için", "bu", "yang", "dan", "untuk", "dengan", "ja", "että"]
-)
+_FUNCTION_WORDS = {
+    "English": "the of and to is are that for with this we by from was were which it be have has",
+    "German": "der die das und den ist mit von nicht ein eine im zu auf für wird werden sind",
+    "French": "le la les des et est une dans pour sur du qui au",
+    "Spanish": "el los las del que en y por con para una se es",
+    "Italian": "il di che della per è",
+    "Portuguese": "não os da em um uma",
+    "Dutch": "het een van voor zijn",
+    "Nordic": "och att är som på av til og ja että",
+    "Polish and Czech": "nie się jest że na",
+    "Turkish": "ve bir için bu",
+    "Indonesian": "yang dan untuk dengan",
+}
+_ENGLISH = frozenset(_FUNCTION_WORDS["English"].split())
+_OTHER = frozenset(" ".join(_FUNCTION_WORDS.values()).split()) - _ENGLISH
 _LATIN, _LETTER = regex.compile(r"\p{Latin}"), regex.compile(r"\p{L}")
 
 

@@ -41,7 +41,7 @@ class Loop:
     seed: int
 
     def run(self, dev_f1: Callable[[], float], checkpoint: Path, report: Callable[[Progress], None]) -> None:
-        """Train to the last step. A step's randomness follows from its number, so a resumed run repeats an unbroken one."""
+        """A step's randomness follows from its number, so a resumed run ends as an unbroken one would."""
         state, schedule, cutter = self.state, self.model.schedule, self.model.cutter()
         rank, world = (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
         scaler = torch.amp.GradScaler(self.device.type, enabled=half_precision(self.device) == torch.float16)
@@ -70,8 +70,9 @@ class Loop:
             for name, module in network.named_modules():
                 if name.rpartition(".")[2] == "transformer":
                     module.eval()
-        windows = [window for example in examples for window in example.windows]
-        labels = [torch.from_numpy(row) for example in examples for row in example.labels]
+        pairs = [pair for example in examples for pair in zip(example.windows, example.labels, strict=True)]
+        pairs.sort(key=lambda pair: len(pair[0].pieces))  # Less padding in each micro-batch.
+        windows, labels = [window for window, _ in pairs], [torch.from_numpy(row) for _, row in pairs]
         total = 0.0
         for at in range(0, len(windows), schedule.micro_batch):
             inputs = tensors(windows[at : at + schedule.micro_batch], self.device)
