@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint peers
 
 demo: .venv/installed
 	$(BIN)/ske extract examples/sample.jsonl --output out/demo --model ske-fast
@@ -29,3 +29,7 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[dev]'
 	touch $@ .venv/installed
+
+peers: | $(BIN)/python
+	$(BIN)/python -m venv .peers
+	.peers/bin/pip install --quiet --requirement benchmarks/peers.txt

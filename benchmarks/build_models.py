@@ -25,7 +25,7 @@ from ske_core.training.tagger import Sentence, agreement, train_tagger
 
 FIRST_PASS = "first-pass"
 """One pass of the static model, without the benchmarks' own training splits. Both shipped models start from it."""
-_PASSES = {FIRST_PASS: 1.0, "ske-fast": 2.0, "ske-mini": 0.5}
+_PASSES = {FIRST_PASS: 1.0, "ske-fast": 2.0, "ske-mini": 0.3}
 _CLASSIC_SHARE = 0.15
 _DATA = (
     "Scientific abstracts and papers, labelled by their authors, readers or indexers; sources: docs/data.md. "

@@ -10,7 +10,7 @@ from schemas.index import DOCUMENTS, FREQUENCIES, POSTINGS, table_file
 from schemas.tally import Tally
 from schemas.versions import to_parquet
 
-_POSTINGS_A_GROUP = 8192
+POSTINGS_A_GROUP = 8192
 _COUNTED = pa.schema([FREQUENCIES.field("key"), FREQUENCIES.field("documents")])
 
 
@@ -36,7 +36,7 @@ def invert(night: Night, task: BucketTask) -> Tally:
     parts = (part.cast(POSTINGS) for part in read_dealt(index, task.files, task.bucket))
     postings = pa.concat_tables([POSTINGS.empty_table(), *parts])
     postings = postings.sort_by([("key", "ascending"), ("score", "descending"), ("id", "ascending")])
-    index.write(table_file(night.data, "postings", task.bucket), to_parquet(postings, row_group_size=_POSTINGS_A_GROUP))
+    index.write(table_file(night.data, "postings", task.bucket), to_parquet(postings, row_group_size=POSTINGS_A_GROUP))
     spellings = postings.group_by(["key", "text"], use_threads=False).aggregate([([], "count_all")])
     spellings = spellings.sort_by([("count_all", "descending"), ("text", "descending")])
     counted = spellings.group_by("key", use_threads=False).aggregate([("text", "first"), ("count_all", "sum")])

@@ -31,6 +31,8 @@ def workers(count: int) -> Iterator[None]:
     """Processes start when first needed and last through all stages, with their caches and their model."""
     global _executor
     if count > 1:
+        # After a kill, multiprocessing's helper removes the pool's semaphores, and would warn that it had to.
+        os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
         _executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
     try:
         yield

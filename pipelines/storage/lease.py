@@ -62,9 +62,9 @@ def leased(
 def _free_generation(lease: Any, holder: str, busy: StorageError) -> int:
     try:
         lease.reload()
-        age = (datetime.now(UTC) - lease.updated).total_seconds()
+        generation, age = int(lease.generation), (datetime.now(UTC) - lease.updated).total_seconds()
         if age < EXPIRY_SECONDS and json.loads(lease.download_as_bytes())["holder"] != holder:
             raise busy
     except exceptions.NotFound:
         return 0
-    return int(lease.generation)
+    return generation

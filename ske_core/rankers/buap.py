@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ske_core.candidates import MAX_PHRASE_CHARS, MAX_TOKENS, with_ranges
-from ske_core.documents import Floats, Ints, Ranking, TaggedDocument
+from ske_core.documents import Floats, Ints, Ranking, Spans, TaggedDocument
 from ske_core.rankers.pagerank import pagerank
 from ske_core.rankers.sequences import maximal_frequent_sequences
 from ske_core.text.acronyms import defined_acronyms
@@ -30,6 +30,15 @@ _SENTENCES_A_COUNT = 8
 Range = tuple[int, int]
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Found:
+    """Phrase keys, best first: each expansion and its acronym; and the sequences, with their length in words."""
+
+    spans: Spans
+    acronyms: list[str]
+    sequences: dict[str, int]
+
+
 @dataclass(frozen=True, slots=True)
 class Buap:
     """`threshold` is in sentences, and is lowered, as far as 2, for a text too short to reach it."""
@@ -42,25 +51,30 @@ class Buap:
     unigrams: int = 3
 
     def rank(self, documents: Iterable[TaggedDocument]) -> Iterator[Ranking]:
-        return map(self._rank, documents)
+        return (self.order(self.find(document)) for document in documents)
 
-    def _rank(self, document: TaggedDocument) -> Ranking:
+    def find(self, document: TaggedDocument) -> Found:
         if not document.spans.keys:
-            return Ranking(document.spans, np.zeros(0))
+            return Found(document.spans, [], {})
         stems = list(map(word_key, document.tokens.words))
         sequences, acronyms = self._sequences(document, stems), _acronyms(document, stems, self.acronyms)
         ranges = [place for places in (*sequences.values(), *acronyms.values()) for place in places]
-        spans = with_ranges(document.tokens, document.spans, ranges)
-        by_length = {
-            n: [key for key, places in sequences.items() if places[0][1] - places[0][0] == n] for n in (1, 2, 3)
-        }
-        trigrams, unigrams, bigrams = ([key for key in by_length[n] if key not in acronyms] for n in (3, 1, 2))
+        lengths = {key: places[0][1] - places[0][0] for key, places in sequences.items()}
+        return Found(with_ranges(document.tokens, document.spans, ranges), list(acronyms), lengths)
+
+    def order(self, found: Found) -> Ranking:
+        """A phrase's score is one over its place."""
+        spans, acronyms = found.spans, found.acronyms[: 2 * self.acronyms]
+        trigrams, unigrams, bigrams = (
+            [key for key, length in found.sequences.items() if length == size and key not in acronyms]
+            for size in (3, 1, 2)
+        )
         chosen = [*acronyms, *trigrams[: self.trigrams], *unigrams[: self.unigrams]]
         bigrams = bigrams[: self.bigram_factor * max(PLACES - len(chosen), 0)]
         chosen = chosen[: max(PLACES - len(bigrams), len(acronyms))] + bigrams
         # Then the other sequences, then the mined phrases by count, so that any top-k can be filled.
         others = [spans.keys[phrase] for phrase in (-np.bincount(spans.phrase)).argsort(kind="stable").tolist()]
-        places = {key: place for place, key in enumerate(dict.fromkeys([*chosen, *sequences, *others]), start=1)}
+        places = {key: place for place, key in enumerate(dict.fromkeys([*chosen, *found.sequences, *others]), start=1)}
         return Ranking(spans, 1 / np.array([places[key] for key in spans.keys]))
 
     def _sequences(self, document: TaggedDocument, stems: list[str]) -> dict[str, list[Range]]:

@@ -14,7 +14,7 @@ from ske_core.model.folder import ModelFolder
 from ske_core.model.span_model import SpanModel
 from ske_core.model.windows import Window
 
-_GPU_BUDGET = 65_536
+GPU_BUDGET = 65_536
 _CPU_BUDGET = 1
 
 
@@ -79,7 +79,7 @@ def load_in_torch(folder: ModelFolder, device: str) -> SpanRanker:
     from ske_core.model.torch_runtime import TorchRuntime
 
     model, target = SpanModel.read(folder), torch_device(device)
-    half, budget = (half_precision(target), _GPU_BUDGET) if target.type == "cuda" else (None, _CPU_BUDGET)
+    half, budget = (half_precision(target), GPU_BUDGET) if target.type == "cuda" else (None, _CPU_BUDGET)
     return SpanRanker(model, TorchRuntime(load_network(model, folder), target, half, budget))
 
 

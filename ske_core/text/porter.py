@@ -1,5 +1,6 @@
 """NLTK's Porter stemmer, without the rest of NLTK."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import distribution
@@ -10,12 +11,11 @@ from typing import Any
 def porter_stemmer(mode: str = "NLTK_EXTENSIONS") -> Callable[[str], str]:
     """Importing any part of NLTK imports SciPy, scikit-learn and pandas: seconds and 150 MB in every process.
 
-    So the stemmer's file is run alone, less its abstract base class. Should NLTK reword that line, the file simply
-    imports the package.
+    So the stemmer's file is run alone. What it imports from NLTK is an abstract base class and helpers for its demo.
     """
     path = distribution("nltk").locate_file("nltk/stem/porter.py")
-    source = path.read_text(encoding="utf-8").replace("from nltk.stem.api import StemmerI", "StemmerI = object")
-    module: dict[str, Any] = {"__name__": "nltk.stem.porter"}
+    source = re.sub(r"(?m)^from nltk\b.*$", "", path.read_text(encoding="utf-8"))
+    module: dict[str, Any] = {"__name__": "nltk.stem.porter", "StemmerI": object}
     exec(compile(source, str(path), "exec"), module)
     stem: Callable[[str], str] = module["PorterStemmer"](mode).stem
     return stem

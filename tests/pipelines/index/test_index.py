@@ -119,7 +119,7 @@ def test_old_snapshots_are_pruned(index):
 
 
 def test_a_search_reads_only_the_row_groups_that_hold_its_key(ske, index, monkeypatch):
-    monkeypatch.setattr(tables, "_POSTINGS_A_GROUP", 4)
+    monkeypatch.setattr(tables, "POSTINGS_A_GROUP", 4)
     index(RECORDS)
     read, groups = pq.ParquetFile.read_row_groups, []
     monkeypatch.setattr(
