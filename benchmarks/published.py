@@ -1,6 +1,6 @@
 """Figures as the two papers give them."""
 
-MU_2020 = {
+MU_2020: dict[str, list[tuple[float, ...]]] = {
     # Table 2: F1@5 and F1@10 on Inspec, Krapivin, NUS, SemEval and KP20k.
     "Tf-Idf": [(0.221, 0.313), (0.129, 0.160), (0.136, 0.184), (0.128, 0.194), (0.108, 0.134)],
     "TextRank": [(0.223, 0.281), (0.189, 0.162), (0.195, 0.196), (0.176, 0.187), (0.180, 0.150)],

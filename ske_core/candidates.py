@@ -1,16 +1,15 @@
 """Mines candidate phrases: every run of tokens, nested ones included, that matches a pattern of tags."""
 
-import hashlib
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from ske_core.documents import Bools, Document, Ints, Spans, TaggedDocument, Tokens
 from ske_core.errors import InputError
-from ske_core.text.keys import WORD_TYPES_CACHED, plain, word_key
+from ske_core.text.keys import plain, word_key
 from ske_core.text.tagger import TAGS, shipped_tagger
 from ske_core.text.tokenizer import tokenize
+from ske_core.text.word_cache import by_word_type
 
 MAX_TOKENS = 6
 MAX_PHRASE_CHARS = 100
@@ -25,7 +24,10 @@ _ROLES = {
     "paper": np.array([_PAPER_ROLES.get(tag, _OTHER) for tag in TAGS]),
     "wide": np.array([(_PAPER_ROLES | {"FW": _NOUN, "CD": _NUMBER}).get(tag, _OTHER) for tag in TAGS]),
 }
-_BY_TAG, _NOUN_IF_MODIFIER = -1, -2
+_JOINERS = {"of": _OF, "'s": _POSSESSIVE, "'": _POSSESSIVE, "/": _SLASH}
+_AUXILIARIES = frozenset(["being", "been", "having", "had", "doing", "done"])
+_BY_TAG, _NOUN_IF_MODIFIER, _NOUN_OR_NOTHING, _LETTER = -1, -2, -3, -4
+_FOLLOWS_A_PRONOUN = np.array([tag.startswith(("VB", "MD", "RB")) for tag in TAGS])
 _START, _HEAD, _OPEN, _NUMBERED, _AFTER_OF, _SECOND_HEAD, _SECOND_OPEN, _DEAD = range(8)
 
 
@@ -119,7 +121,7 @@ def with_ranges(tokens: Tokens, spans: Spans, ranges: Sequence[tuple[int, int]])
     stems = list(map(word_key, tokens.words))
     numbers = {key: number for number, key in enumerate(spans.keys)}
     added = [(b, e, numbers.setdefault(" ".join(filter(None, stems[b:e])), len(numbers))) for b, e in ranges]
-    columns = [[spans.begin, spans.end, spans.phrase], np.array(added, np.int64).reshape(-1, 3).T]
+    columns = [np.array([spans.begin, spans.end, spans.phrase]), np.array(added, np.int64).reshape(-1, 3).T]
     begin, end, phrase = np.concatenate(columns, axis=1)
     once = np.unique(begin * (len(tokens) + 1) + end, return_index=True)[1]
     return _number(tokens, begin[once], end[once], phrase[once])
@@ -137,6 +139,11 @@ def _roles(tokens: Tokens, tags: Ints, by_form: Ints, pattern: str) -> Ints:
     roles: Ints = _ROLES[pattern][tags]
     if pattern == "wide":
         roles[(by_form == _NOUN_IF_MODIFIER) & (roles == _MODIFIER)] = _NOUN
+        roles[(by_form == _NOUN_OR_NOTHING) & (roles != _NOUN)] = _OTHER
+        # "type I error" and "vitamin A" name a thing; "the data I use" does not.
+        names = (by_form[1:] == _LETTER) & (roles[:-1] == _NOUN)
+        names[:-1] &= ~_FOLLOWS_A_PRONOUN[tags[2:]]
+        roles[1:][names] = _NOUN
         roles = np.where(by_form < 0, roles, by_form)
         apart = np.concatenate([[True], tokens.start[1:] != tokens.end[:-1]])
         roles[(roles == _SLASH) & apart[: len(roles)]] = _OTHER
@@ -159,23 +166,26 @@ def _number(tokens: Tokens, begin: Ints, end: Ints, labels: Ints) -> Spans:
     return Spans(begin, end, order.argsort()[inverse], [" ".join(filter(None, stems[b:e])) for b, e in firsts])
 
 
-@lru_cache(WORD_TYPES_CACHED)
+@by_word_type
 def _word_type(word: str) -> bytes:
     """A polynomial hash of the word's stems, so that `real-time` and `real time` hash alike, and its role."""
     value, shift = 0, 1
     for part in word_key(word).split():
-        value = value * _BASE + int.from_bytes(hashlib.blake2b(part.encode(), digest_size=8).digest())
+        value = value * _BASE + hash(part)
         shift *= _BASE
     role = _role_by_form(plain(word), keyed=shift > 1)
     return (value % 2**64).to_bytes(8, "little") + (shift % 2**64).to_bytes(8, "little") + role.to_bytes(signed=True)
 
 
 def _role_by_form(word: str, keyed: bool) -> int:
-    fixed = {"of": _OF, "'s": _POSSESSIVE, "'": _POSSESSIVE, "/": _SLASH}
-    if word.lower() in fixed:
-        return fixed[word.lower()]
+    if word.lower() in _JOINERS:
+        return _JOINERS[word.lower()]
     if not keyed or word[0] == "'":
         return _OTHER
+    if word.lower() in _AUXILIARIES:
+        return _NOUN_OR_NOTHING
+    if len(word) == 1 and word.isupper():
+        return _LETTER
     if word.isalpha():
         return _NOUN if word[1:] != word[1:].lower() and word != word.upper() else _BY_TAG  # mRNA, PageRank
     if word[0] == "-":

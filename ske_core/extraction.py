@@ -10,7 +10,8 @@ from ske_core.errors import InputError, ModelError
 from ske_core.rankers.base import Ranker
 from ske_core.selection import Selection, select
 
-_In, _Out = TypeVar("_In"), TypeVar("_Out")
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
 
 
 @dataclass(frozen=True, slots=True)

@@ -109,7 +109,7 @@ def select(document: TaggedDocument, ranking: Ranking, selection: Selection) -> 
 
 
 def _acronym_pairs(document: TaggedDocument) -> dict[str, str]:
-    words, pairs = document.tokens.words, {}
+    words, pairs = document.tokens.words, dict[str, str]()
     for acronym, begin, end in defined_acronyms(document.tokens):
         short, long = word_key(words[acronym]), " ".join(map(word_key, words[begin:end]))
         pairs |= {short: long, long: short}

@@ -1,6 +1,7 @@
 """The `ske` command. A command's module imports what it needs when it runs, so that `--help` is instant."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -61,6 +62,7 @@ def run() -> NoReturn:
     """The program: `main`, in a process that is set up for it."""
     if sys.argv[1:2] != ["train"]:
         os.environ.update(dict.fromkeys(_THREAD_POOLS, "1"))  # The cores belong to the workers.
+    gc.set_threshold(100_000)  # A shard is many small objects and no cycles, so frequent collection is wasted.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     signal.signal(signal.SIGINT, _interrupted)

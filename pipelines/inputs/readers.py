@@ -8,7 +8,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -56,9 +56,8 @@ def _read(file: InputFile, fields: Fields) -> Iterator[RawRecord]:
             if file.format == "parquet":
                 rows = _parquet(stored)
             else:
-                stream = io.BufferedReader(
-                    pa.CompressedInputStream(stored, file.compression) if file.compression else stored
-                )
+                plain: Any = pa.CompressedInputStream(stored, file.compression) if file.compression else stored
+                stream = io.BufferedReader(plain)
                 refuse_binary(stream.peek(4))
                 reader = {"jsonl": _jsonl, "csv": delimited_records, "text": _text}[file.format]
                 rows = reader(stream, file, fields)

@@ -19,7 +19,7 @@ from ske_core.text.keys import metric_key
 from ske_core.text.printable import printable
 
 _DOCUMENTS, _SAMPLE = 200, 50_000
-_CHARS, _PHRASES, _COMMONEST, _DEEPEST_K = 5000, 30, 15, 20
+_CHARS, _PHRASES, _COMMONEST, _DEEPEST_K = 5000, 30, 10, 20
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ Beam's own local workers listen on every interface, take fixed shares of the wor
 So a local pipeline runs in one process, and hands its units to these.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -33,7 +34,9 @@ def workers(count: int) -> Iterator[None]:
     if count > 1:
         # After a kill, multiprocessing's helper removes the pool's semaphores, and would warn that it had to.
         os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
-        _executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
+        _executor = ProcessPoolExecutor(
+            count, multiprocessing.get_context("spawn"), _follow_parent, (gc.get_threshold(),)
+        )
     try:
         yield
     finally:
@@ -55,9 +58,10 @@ def run_each(task: Callable[[Any], Any], items: Sequence[Any], parallel: bool = 
         raise SkeError("a worker died, perhaps for lack of memory; run the same command to go on") from None
 
 
-def _follow_parent() -> None:
+def _follow_parent(collector: tuple[int, int, int]) -> None:
     """Ctrl-C is the parent's to handle, and a worker never outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*collector)
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

@@ -1,12 +1,11 @@
 """What the network is told about words and phrases, beside the text itself."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from ske_core.documents import Bools, Floats, Ints, TaggedDocument
-from ske_core.text.keys import WORD_TYPES_CACHED, plain, word_key
+from ske_core.text.keys import plain, word_key
 from ske_core.text.tagger import TAGS
+from ske_core.text.word_cache import by_word_type
 
 _LOWER, _CAPITAL, _UPPER, _MIXED = range(4)
 _MAX_TITLE_TOKENS = 60
@@ -97,7 +96,7 @@ def phrase_features(begin: Ints, end: Ints, phrase: Ints, in_title: Bools) -> tu
     return np.array(columns).T.clip(max=4), best[:RELATIVES].T % base - 1
 
 
-@lru_cache(WORD_TYPES_CACHED)
+@by_word_type
 def _case(word: str) -> int:
     word = plain(word)
     if word == word.lower():

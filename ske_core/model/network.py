@@ -136,10 +136,10 @@ class SpanNetwork(nn.Module):
     def forward(self, *inputs: Tensor) -> Tensor:
         pieces, word_begin, word_end, traits, begin, end, phrase, features, relatives, sizes = inputs
         words = self.words(pieces, word_begin, word_end, traits, sizes)
-        logits: Tensor
         if self.phrases is not None:
-            logits = self.head(self.phrases(words, begin, end, phrase, features, relatives, sizes), sizes[:, 3])
-            return logits[..., 0]
+            phrases = self.phrases(words, begin, end, phrase, features, relatives, sizes)
+            by_phrase: Tensor = self.head(phrases, sizes[:, 3])[..., 0]
+            return by_phrase
         logits = self.head(span_ends(words, begin, end), sizes[:, 2])
         logits = logits.masked_fill(~mask_of(sizes[:, 2], begin)[..., None], LOWEST)
         return group_max(logits, phrase, torch.full_like(features[..., :1], LOWEST))[..., 0]

@@ -30,11 +30,13 @@ from ske_core.model.windows import INPUTS, Window, collate
 
 _TRACED = "Neural networks rank the candidate phrases of a text."
 _CHECKED = "A keyphrase extraction pipeline tags each document, and a trained span model scores its noun phrases. " * 8
-_INT8_MUST_SAVE = 0.15
+_INT8_MUST_SAVE = 0.1
+_EXACT = ("/features/", "/head/", "relative")
+"""Layers that cost little and lose most by rounding."""
 
 
 def export(folder: ModelFolder, graph: Path) -> None:
-    """Write the graph; the transformer's products are in int8 if this processor runs them faster so."""
+    """Write the graph; its large products are in int8 if this processor runs them faster so."""
     model = SpanModel.read(folder)
     network = load_network(model, folder)
     traced, checked = (next(model.cutter().cut(prepare(Document("", {"text": text})))) for text in (_TRACED, _CHECKED))
@@ -43,12 +45,11 @@ def export(folder: ModelFolder, graph: Path) -> None:
         if not (_trace(network, traced, exact) and _agrees(network, exact, checked)):
             output.touch()
             return
-        products = [node.name for node in onnx.load(exact).graph.node if node.op_type == "MatMul"]
-        if products := [name for name in products if "/transformer/" in name]:
-            # Seven-bit weights: without VNNI, eight would saturate the processor's 16-bit sums.
-            options = {"per_channel": True, "reduce_range": True, "weight_type": QuantType.QInt8}
-            quantize_dynamic(exact, small, ["MatMul"], nodes_to_quantize=products, **options)
-        faster = products and _seconds(small, checked) < (1 - _INT8_MUST_SAVE) * _seconds(exact, checked)
+        nodes = [node.name for node in onnx.load(exact).graph.node if not any(part in node.name for part in _EXACT)]
+        # Seven-bit weights: without VNNI, eight would saturate the processor's 16-bit sums.
+        options = {"per_channel": True, "reduce_range": True, "weight_type": QuantType.QInt8}
+        quantize_dynamic(exact, small, ["MatMul", "LSTM"], nodes_to_quantize=nodes, **options)
+        faster = _seconds(small, checked) < (1 - _INT8_MUST_SAVE) * _seconds(exact, checked)
         output.write_bytes((small if faster else exact).read_bytes())
 
 
@@ -83,7 +84,7 @@ def _agrees(network: nn.Module, graph: Path, window: Window) -> bool:
 
 def _seconds(graph: Path, window: Window) -> float:
     runtime = OnnxRuntime(graph)
-    return min(timeit.repeat(lambda: next(runtime.logits([window])), timer=time.process_time, number=1, repeat=5))
+    return min(timeit.repeat(lambda: next(runtime.logits([window])), timer=time.process_time, number=1, repeat=9))
 
 
 if __name__ == "__main__":

@@ -47,6 +47,8 @@ def cached_graph(folder: ModelFolder) -> Path | None:
 
 
 def _build(folder: ModelFolder, graph: Path) -> None:
+    if sys.stderr and sys.stderr.isatty():
+        print("First use of this model: fetching what it lacks and building its graph.", file=sys.stderr)
     command = [sys.executable, "-P", "-m", "ske_core.model.onnx_export", str(folder.path), str(graph)]
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])

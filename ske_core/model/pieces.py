@@ -1,12 +1,11 @@
 """Words to the encoder's word pieces, cached by word type."""
 
-from functools import lru_cache
-
 import numpy as np
 from tokenizers import Tokenizer
 
 from ske_core.documents import Ints
-from ske_core.text.keys import WORD_TYPES_CACHED, plain
+from ske_core.text.keys import plain
+from ske_core.text.word_cache import by_word_type
 
 MAX_PIECES_A_WORD = 12
 
@@ -19,7 +18,7 @@ class Pieces:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True
-        self._of_word = lru_cache(WORD_TYPES_CACHED)(self._encode)
+        self._of_word = by_word_type(self._encode)
         framed = self._tokenizer.encode("a")
         inner = [at for at, special in enumerate(framed.special_tokens_mask) if not special]
         self.opening = np.array(framed.ids[: inner[0]], np.int64)

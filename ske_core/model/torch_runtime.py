@@ -11,7 +11,8 @@ from torch import Tensor, nn
 from ske_core.documents import Floats
 from ske_core.model.windows import INPUTS, Window, collate
 
-_WINDOWS_SORTED = 1024
+_WINDOWS_SORTED = 256
+"""A fraction of a shard, so that cutting the next windows overlaps with running these."""
 _PAD_TO = 32
 
 

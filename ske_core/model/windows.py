@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from ske_core.documents import Bools, Floats, Ints, TaggedDocument
 from ske_core.model.features import phrase_features, title_tokens, word_traits
 from ske_core.model.pieces import MAX_PIECES_A_WORD, Pieces
 from ske_core.model.prior import Prior
-from ske_core.text.keys import WORD_TYPES_CACHED
 from ske_core.text.tokenizer import is_markup
 
 MIN_WINDOW = 2 * MAX_TOKENS * MAX_PIECES_A_WORD
@@ -21,7 +19,6 @@ MIN_WINDOW = 2 * MAX_TOKENS * MAX_PIECES_A_WORD
 _PASSAGE = 320
 """Pieces in each window of a long text: about an abstract, which is what the network learnt from."""
 _OVERLAP = 3 * MAX_TOKENS
-_is_markup = lru_cache(WORD_TYPES_CACHED)(is_markup)
 
 Batch = dict[str, NDArray[Any]]
 INPUTS = (
@@ -108,7 +105,9 @@ def collate(windows: Sequence[Window], multiple: int = 1) -> Batch:
 def _shown(document: TaggedDocument) -> Bools:
     """Markup and a field's last full stop tell which database a text came from, and nothing of its subject."""
     tokens = document.tokens
-    shown: Bools = ~np.frombuffer(bytes(map(_is_markup, tokens.words)), np.bool_)
+    shown = np.ones(len(tokens), np.bool_)
+    if any("<" in text for text in document.document.fields.values()):
+        shown[[at for at, word in enumerate(tokens.words) if word[0] == "<" and is_markup(word)]] = False
     kept = shown.nonzero()[0]
     field = tokens.field[kept]
     for last in kept[np.concatenate([field[1:] != field[:-1], [True]])].tolist():

@@ -13,8 +13,8 @@ def maximal_frequent_sequences(words: Ints, sentence: Ints, threshold: int, long
     """
     found: list[tuple[Ints, Ints, Ints]] = []
     numbered = 0
-    begin = (words >= 0).nonzero()[0]
-    begin, sequence = _frequent(begin, words[begin].astype(np.int64), sentence, threshold)
+    usable = (words >= 0).nonzero()[0]
+    begin, sequence = _frequent(usable, words[usable].astype(np.int64), sentence, threshold)
     for length in range(1, longest + 1):
         # A sequence grows only where another frequent one starts a word later.
         grows = (begin[1:] == begin[:-1] + 1) & (sentence[begin[1:]] == sentence[begin[:-1]]) & (length < longest)

@@ -14,7 +14,7 @@ from ske_core.model.folder import ModelFolder
 from ske_core.model.span_model import SpanModel
 from ske_core.model.windows import Window
 
-GPU_BUDGET = 65_536
+GPU_BUDGET = 16_384
 _CPU_BUDGET = 1
 
 

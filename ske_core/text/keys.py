@@ -1,15 +1,12 @@
 """Phrase keys: what makes two spellings one phrase."""
 
 import unicodedata
-from functools import lru_cache
 
 import regex
 
 from ske_core.text.porter import porter_stemmer
 from ske_core.text.tokenizer import LINE_WRAP, is_opaque, tokenize
-
-WORD_TYPES_CACHED = 100_000
-"""The size of each cache by word type. Bounded, so that memory does not follow the corpus's vocabulary."""
+from ske_core.text.word_cache import by_word_type
 
 _INVISIBLE = regex.compile(rf"{LINE_WRAP}|[\p{{Cf}}\p{{Cs}}]")
 _FORMATTING = regex.compile(r"[\p{Cf}\u00ae\u2122]")
@@ -19,7 +16,6 @@ _SIGNS = str.maketrans("", "", "+#.")
 _MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2013", "''\"\"--")
 
 
-@lru_cache(WORD_TYPES_CACHED)
 def plain(word: str) -> str:
     """A token as models read it: without ligatures, soft hyphens or curly quotes, and `*` if it is opaque."""
     if word.isascii() and word.isalpha():
@@ -31,9 +27,11 @@ def plain(word: str) -> str:
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", word)).translate(_MARKS)
 
 
-@lru_cache(WORD_TYPES_CACHED)
+@by_word_type
 def word_key(word: str) -> str:
     """A token's share of a phrase key; empty for punctuation and opaque tokens."""
+    if word.isascii() and word.isalpha():
+        return stem(word.lower())
     return " ".join(map(stem, _NAME_PART.findall(plain(word).lower())))
 
 
@@ -46,7 +44,7 @@ def metric_key(text: str) -> str:
     """The key of the metrics: lower-cased words, split at all punctuation, each Porter-stemmed."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _FORMATTING.sub("", text))
-    return " ".join(map(stem, _PLAIN_PART.findall(text.lower())))
+    return " ".join(map(stem, _PLAIN_PART.findall(text.lower(), concurrent=False)))
 
 
 def coarsen(key: str) -> str:
@@ -54,7 +52,7 @@ def coarsen(key: str) -> str:
     return key.translate(_SIGNS)
 
 
-@lru_cache(WORD_TYPES_CACHED)
+@by_word_type
 def stem(word: str) -> str:
     """The Porter stem of a lower-cased word, in NLTK's default mode."""
     return porter_stemmer()(word)

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from ske_core.text.keys import WORD_TYPES_CACHED, plain
+from ske_core.text.keys import plain
+from ske_core.text.word_cache import MAX_WORD_TYPES
 
 _IRREGULAR = {"children": "child", "criteria": "criterion", "data": "datum", "indices": "index", "matrices": "matrix"}
 _IRREGULAR |= {"media": "medium", "men": "man", "phenomena": "phenomenon", "vertices": "vertex", "women": "woman"}
@@ -17,7 +18,7 @@ _PARTICIPLE = [
 _RULES = {"NNS": _PLURAL, "NNPS": _PLURAL, "VBN": _PARTICIPLE, "VBG": _PARTICIPLE}
 
 
-@lru_cache(WORD_TYPES_CACHED)
+@lru_cache(MAX_WORD_TYPES)
 def lemma(word: str, tag: str) -> str:
     word = plain(word).lower()
     for pattern, replacement in _RULES.get(tag, []):

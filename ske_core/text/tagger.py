@@ -4,16 +4,17 @@ A word's vector is the sum of its features' vectors and is cached by word type, 
 matrix products and no Python per token.
 """
 
+import re
 import zlib
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-import regex
 from safetensors.numpy import load_file
 
 from ske_core.documents import Floats, Ints
-from ske_core.text.keys import WORD_TYPES_CACHED, plain
+from ske_core.text.keys import plain
+from ske_core.text.word_cache import by_word_type
 
 TAGS = (
     *("NN", "NNS", "NNP", "NNPS", "JJ", "JJR", "JJS", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD", "RB", "RBR"),
@@ -27,25 +28,29 @@ WIDTHS = (5, 3)
 REACH = sum(width // 2 for width in WIDTHS)
 
 _BLOCK = 4096
-_SHAPES = [(regex.compile(kind), mark) for kind, mark in [(r"\p{Lu}", "X"), (r"[^\W\dX]", "x"), (r"\d", "0")]]
-_REPEATS = regex.compile(r"(.)\1\1+")
+_REPEATS = re.compile(r"(.)(?=\1\1)")
 
 
 def word_features(word: str) -> list[int]:
     """Hashes of what a word shows without context. The first is the word itself."""
     word = plain(word)
     lower = word.lower()
-    shape = word
-    for kind, mark in _SHAPES:
-        shape = kind.sub(mark, shape)
+    shape = "".join(map(_mark, word))
     features = [
         f"word {lower}",
-        "shape " + _REPEATS.sub(r"\1\1", shape)[:8],
+        "shape " + _REPEATS.sub("", shape)[:8],
         f"head {lower.rpartition('-')[2]}" if "-" in lower else f"length {min(len(lower), 8)}",
         f"prefix {lower[:3]}",
         *(f"suffix{size} {lower[-size:]}" for size in (1, 2, 3, 4)),
     ]
     return [zlib.crc32(feature.encode()) for feature in features]
+
+
+@by_word_type
+def _mark(character: str) -> str:
+    if character.isdecimal():
+        return "0"
+    return "X" if character.isupper() else "x" if character.isalpha() or character == "_" else character
 
 
 class Tagger:
@@ -55,7 +60,7 @@ class Tagger:
         weights = load_file(path)
         self._rows = {feature: row for row, feature in enumerate(weights.pop("features").tolist(), start=1)}
         self._weights = {name: value.astype(np.float32) for name, value in weights.items()}
-        self._vector = lru_cache(WORD_TYPES_CACHED)(self._word_vector)
+        self._vector = by_word_type(self._word_vector)
 
     def tag(self, words: list[str], sentence: Ints) -> Ints:
         """An index into `TAGS` for each word. `sentence` numbers the words' sentences from 0."""
@@ -86,7 +91,7 @@ class Tagger:
 
     def _word_vector(self, word: str) -> bytes:
         rows = [self._rows.get(feature, 0) for feature in word_features(word)]
-        return bytes(self._weights["table.weight"].take(rows, axis=0).sum(axis=0).tobytes())
+        return bytes(np.add.reduce(self._weights["table.weight"].take(rows, axis=0)).tobytes())
 
 
 @cache

@@ -16,12 +16,14 @@ OVERLONG = "\N{OBJECT REPLACEMENT CHARACTER}"
 _MARKUP = r"""</?[A-Za-z][\w:.-]{0,40}+
     (?:\s{1,9}+[\w:-]{1,40}+=(?:"[^"<>]{0,400}+"|'[^'<>]{0,400}+'|[^\s<>]{1,400}+)){0,12}+\s?/?>"""
 _NOT_PROSE = r"""
-    (?i:https?://|ftp://|www\.|doi:\ ?(?=10\.))[^\s<>"]*[^\s<>".,;:!?)\]]
+    (?i:https?://|ftp://|www\.|doi:\ ?(?=10\.)|arxiv:(?=\d))[^\s<>"]*[^\s<>".,;:!?)\]]
+  | (?=[a-z][\w-]{0,40}+\.)(?:[\w-]{1,40}+\.){1,3}(?:com|org|net|io|edu|gov)/[^\s<>"]*[^\s<>".,;:!?)\]]
+  | &lt;/?[A-Za-z][\w:.-]{0,40}+&gt; | \x1b\[[\d;]{0,20}+[A-Za-z]
   | [\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}
   | &(?:[A-Za-z]{2,8}+|\#\d{1,7}+|\#x[0-9A-Fa-f]{1,6}+);
   | \$\$[^$]{1,400}+\$\$ | \$(?!\s)[^$]{1,200}+(?<!\s)\$(?!\d)
   | \\\((?s:.){1,200}?\\\) | \\\[(?s:.){1,400}?\\\]
-  | \\(?:cite[a-z]{0,6}|[a-z]{0,4}ref|label|begin|end|url|math[a-z]{2,4})(?:\[[^\]]{0,40}+\])?\{[^{}]{0,200}+\}
+  | \\(?:cite[a-z]{0,6}|[a-z]{0,4}ref|label|begin|end|url|math[a-z]{2,4})(?:\[[^\]]{0,40}+\]){0,2}\{[^{}]{0,200}+\}
   | \\[A-Za-z]++
   | (?i:et\s{1,9}+al\b\.?|e\.g\b\.?|i\.e\b\.?|(?:etc|cf|viz|vs|resp|approx)\.)
   | (?:[Ff]igs?|Eqs?|Refs?|Sec|Vol|No|pp)\.(?=\s?[\d(\[])
@@ -41,10 +43,10 @@ _JOINT = rf"""
     {LINE_WRAP} | {_HYPHEN}(?!{_ENDING}) | _++ | (?!{_CLITIC})['\u2019]
   | \.(?=[\p{{Ll}}\d]|NET\b|JS\b) | (?<=\d),(?=\d) | (?<=[\p{{Lu}}\d])[/&](?=[\p{{Lu}}\d])
 """
-_SUFFIX = r"(?:\+\+|(?<!\p{L}\p{L})\#(?!\w)|\+(?![\w+]))"
+_SUFFIX = r"(?:\+\+|(?<!\p{L}\p{L})\#(?!\w)|\+(?![\w+])|(?<=(?<![\w*])\p{Lu})\*(?![\w*]))"
 _TOKEN = regex.compile(
-    rf"""(
-        [A-Za-z]{{3,}}+(?=[\ ,])
+    rf"""(?=[^\ ])(
+        [A-Za-z]{{3,}}+(?=[\ ,]) | (?!et\ )[a-z]++(?=\ ) | [,(](?=[\ \w]) | \.(?=\ )  # The commonest, for speed.
       | {_MARKUP} | {_NOT_PROSE} | {_ABBREVIATION}
       | (?<![\w.])\.(?i:net)\b
       | {_PART}(?:(?:{_JOINT}){_PART}){{0,40}}+(?:{_SUFFIX}(?:(?<=\+\+)\d++)?)?
@@ -91,11 +93,11 @@ def words_at(text: str, start: Ints, end: Ints) -> list[str]:
 
 
 def _tokenize_field(text: str) -> tuple[list[str], Ints, Ints, Ints]:
-    parts = _TOKEN.split(text)  # gap, token, gap, ..., gap
+    parts = _TOKEN.split(text, concurrent=False)  # gap, token, gap, ..., gap
     lengths = np.fromiter(map(len, parts), np.int32, len(parts))
     bounds = lengths.cumsum(dtype=np.int32)
     words = parts[1::2]
-    for index in (lengths[1::2] > MAX_WORD_CHARS).nonzero()[0]:
+    for index in (lengths[1::2] > MAX_WORD_CHARS).nonzero()[0].tolist():
         words[index] = OVERLONG
     opens = np.ones(len(words), np.int8)
     opens[1:] = np.fromiter(map(_SENTENCE_ENDS.__contains__, words), np.int8, len(words))[:-1]

@@ -33,6 +33,11 @@ def test_the_wide_pattern_adds_numbers_and_of(text):
     assert whole not in span_texts(tagged(text, "paper"))
 
 
+def test_a_letter_after_a_noun_is_a_name_and_auxiliaries_are_not_gerunds():
+    assert "type I errors" in span_texts(tagged("type/NN I/PRP errors/NNS"))
+    assert span_texts(tagged("data/NN I/PRP had/VBD been/VBN having/VBG")) == ["data"]
+
+
 def test_a_mistagged_occurrence_is_still_found():
     document = tagged("power/NN control/NN helps/VBZ the/DT power/NN controls/VBZ")
     assert "power controls" in span_texts(document)

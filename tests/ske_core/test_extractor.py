@@ -41,10 +41,8 @@ def test_scoring_on_a_cpu_imports_neither_torch_nor_beam(extractor):
 def test_style_does_not_change_the_scores(extractor):
     plain = fields_of(RECORDS[0])
     styled = {"title": plain["title"] + ".", "abstract": plain["abstract"].removesuffix(".")}
-    first, second = (
-        [(p.key, pytest.approx(p.score, abs=0.02)) for p in extractor.extract(t, 5)] for t in (plain, styled)
-    )
-    assert [(key, score.expected) for key, score in first] == second
+    first, second = ({phrase.key: phrase.score for phrase in extractor.extract(text, 5)} for text in (plain, styled))
+    assert first == pytest.approx(second, abs=0.02)
 
 
 def test_results_become_a_frame_and_highlighted_text(extractor):

@@ -70,9 +70,7 @@ def test_workers_elsewhere_give_the_local_rows_and_count_them(ske, portable, sam
     ske("export", "ske-fast", "--output", "own-model")
     ske("extract", SAMPLE, "--output", "out", "--model", "own-model", *portable)
     assert (rows(), counts()) == (rows(sample_run), (12, 0, 0))
-    counters = {
-        (c.key.metric.namespace, c.key.metric.name): c.result for c in results[0].metrics().query()["counters"]
-    }
+    counters = {(c.key.metric.namespace, c.key.metric.name): c.result for c in results[0].metrics().query()["counters"]}
     assert counters["ske.score", "documents"] == 12 < counters["ske.prepare", "spans"]
 
 

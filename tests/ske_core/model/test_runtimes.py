@@ -43,7 +43,8 @@ def network():
 
 
 def test_onnx_agrees_with_torch(reference):
-    assert scores(FAST.load("cpu")) == pytest.approx(reference, abs=1e-4)
+    assert scores(FAST.load("cpu")) == pytest.approx(reference, abs=0.05)  # It may be in int8.
+    assert np.abs(scores(FAST.load("cpu")) - reference).mean() < 0.002
     assert 0 <= reference.min() < reference.max() <= 1
 
 

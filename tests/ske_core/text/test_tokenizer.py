@@ -21,6 +21,7 @@ from ske_core.text.tokenizer import OVERLONG, tokenize
         ('<a href="x y">link</a>', '<a href="x y">|link|</a>'),
         ("see https://a.org/b-c.", "see|https://a.org/b-c|."),
         (r"\emph{graph cuts} \cite{a,b}", r"\emph|{|graph|cuts|}|\cite{a,b}"),
+        ("at github.com/a/b-c, &lt;i&gt;A* search", "at|github.com/a/b-c|,|&lt;i&gt;|A*|search"),
         ("results.The end", "results|.|The|end"),
         ("x" * 61, OVERLONG),
     ],
