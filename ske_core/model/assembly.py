@@ -1,7 +1,5 @@
 """Builds a span model's torch network from its settings, the encoder's published weights and its own."""
 
-import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -21,15 +19,23 @@ from ske_core.model.span_model import SpanModel
 from ske_core.model.windows import MIN_WINDOW
 
 _MAX_PIECES = 512
+_ENCODER_FILES = [
+    "config.json",
+    "model*.safetensors*",
+    "tokenizer*",
+    "special_tokens_map.json",
+    "vocab.*",
+    "merges.txt",
+]
 
 
 def new_model(preset: Preset) -> SpanModel:
     """An untrained model, with the tokenizer and configuration of the preset's encoder."""
     settings = preset.architecture
-    with _fetching(settings) as transformers:
-        source = {"revision": settings.revision, "trust_remote_code": False}
-        config = transformers.AutoConfig.from_pretrained(settings.encoder, **source)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(settings.encoder, **source)
+    source = _fetch(settings)
+    with _transformers(settings) as transformers:
+        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
     if not tokenizer.is_fast:
         raise ModelError(f"{settings.encoder}: has no fast tokenizer (tokenizer.json); name another encoder")
     # RoBERTa's positions start at 2, which only its tokenizer's limit tells.
@@ -37,7 +43,7 @@ def new_model(preset: Preset) -> SpanModel:
     if limit < 2 * MIN_WINDOW - 32:
         raise ModelError(f"{settings.encoder}: reads {limit} pieces at once, and SKE needs {2 * MIN_WINDOW - 32}")
     if not Path(settings.encoder).is_dir():
-        settings = replace(settings, revision=settings.revision or getattr(config, "_commit_hash", None))
+        settings = replace(settings, revision=Path(source).name)  # The hub's cache names a snapshot by its commit.
     stored = _harmless(config.to_diff_dict())
     return SpanModel(
         settings, preset.schedule, stored, limit, tokenizer.backend_tokenizer.to_str(), Prior.empty(), {}, 0.5
@@ -99,10 +105,10 @@ def _network(model: SpanModel, transformer: Any) -> nn.Module:
 
 def _published(model: SpanModel) -> Any:
     settings = model.architecture
-    with _fetching(settings) as transformers:
+    source = _fetch(settings)
+    with _transformers(settings) as transformers:
         return transformers.AutoModel.from_pretrained(
-            settings.encoder,
-            revision=settings.revision,
+            source,
             config=transformers.AutoConfig.for_model(**_harmless(model.encoder_config)),
             dtype=torch.float32,
             use_safetensors=True,
@@ -111,7 +117,7 @@ def _published(model: SpanModel) -> Any:
 
 
 def _unpublished(model: SpanModel) -> Any:
-    with _fetching(model.architecture) as transformers:
+    with _transformers(model.architecture) as transformers:
         config = transformers.AutoConfig.for_model(**_harmless(model.encoder_config))
         return transformers.AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)
 
@@ -122,23 +128,35 @@ def _harmless(config: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in config.items() if key[0] != "_" and not any(word in key for word in risky)}
 
 
-@contextmanager
-def _fetching(settings: Architecture) -> Iterator[Any]:
-    """The transformers package, with its chatter off and its failures as one line."""
-    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
-    import huggingface_hub
-    import transformers
+def _fetch(settings: Architecture) -> str:
+    """The encoder's folder. Left to itself, transformers retries an unreachable hub for a minute."""
+    if Path(settings.encoder).is_dir():
+        return settings.encoder
+    import huggingface_hub as hub
 
-    library: Any = transformers
-    library.logging.set_verbosity_error()
-    huggingface_hub.logging.set_verbosity_error()
-    if not sys.stderr.isatty():
-        library.logging.disable_progress_bar()
+    hub.logging.set_verbosity_error()
+    hub.utils.disable_progress_bars()
     try:
-        yield library
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0]
+        return str(hub.snapshot_download(settings.encoder, revision=settings.revision, allow_patterns=_ENCODER_FILES))
+    except (OSError, ValueError, hub.errors.HfHubHTTPError) as error:
         raise ModelError(
-            f"cannot get the encoder {settings.encoder} from the model hub ({cause}). "
+            f"cannot get the encoder {settings.encoder} from the model hub ({_first_line(error)}). "
             "Without a network, use --model ske-fast, or a folder that `ske export` wrote."
         ) from error
+
+
+@contextmanager
+def _transformers(settings: Architecture) -> Iterator[Any]:
+    """The package, with its chatter off and its failures as one line."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield transformers
+    except (OSError, ValueError) as error:
+        raise ModelError(f"{settings.encoder}: cannot be loaded as an encoder ({_first_line(error)})") from error
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:200]

@@ -45,10 +45,10 @@ class Buap:
 
     lemmatise: bool = False
     bigram_factor: int = 1
-    threshold: int = 6
-    acronyms: int = 1
+    threshold: int = 10
+    acronyms: int = 3
     trigrams: int = 3
-    unigrams: int = 3
+    unigrams: int = 1
 
     def rank(self, documents: Iterable[TaggedDocument]) -> Iterator[Ranking]:
         return (self.order(self.find(document)) for document in documents)
