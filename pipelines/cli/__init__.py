@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import logging
 import os
 import signal
 import sys
@@ -65,6 +66,8 @@ def run() -> NoReturn:
     gc.set_threshold(100_000)  # A shard is many small objects and no cycles, so frequent collection is wasted.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # Without its Google Cloud extra, importing Beam warns about BigQuery, which we do not use.
+    logging.getLogger().addFilter(lambda record: "apitools" not in record.getMessage())
     signal.signal(signal.SIGINT, _interrupted)
     sys.exit(main(sys.argv[1:]))
 

@@ -1,16 +1,16 @@
 """Joins the windows of a long text: their evidence, with where and how often each phrase occurs in the whole."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from ske_core.candidates import stands_alone
-from ske_core.documents import Floats, Ints, TaggedDocument
+from ske_core.documents import Bools, Floats, Ints, TaggedDocument
 from ske_core.model.features import title_tokens
 from ske_core.model.folder import Arrays
-from ske_core.model.prior import Prior
+from ske_core.model.prior import PRIOR_FEATURES, Prior
 
-_BEST, _TOTAL = 0, 1
+_BEST, _TOTAL, _COLUMNS = 0, 1, 16 + PRIOR_FEATURES
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -20,6 +20,16 @@ def sigmoid(logits: Floats) -> Floats:
 
 def evidence(document: TaggedDocument, windows: Iterable[tuple[Ints, Floats]], prior: Prior) -> Floats:
     """A row for each phrase. `windows` gives each window's phrase numbers and logits, in reading order."""
+    # Filled a column at a time: a book can have millions of phrases.
+    columns = np.empty((_COLUMNS, len(document.spans.keys)), np.float32)
+    for column, values in zip(columns, _columns(document, windows, prior), strict=True):
+        column[:] = values
+    return columns.T
+
+
+def _columns(
+    document: TaggedDocument, windows: Iterable[tuple[Ints, Floats]], prior: Prior
+) -> Iterator[Floats | Bools]:
     spans, size = document.spans, len(document.tokens)
     best, total, opening, early, seen = np.zeros((5, len(spans.keys)), np.float32)
     number = 0
@@ -35,22 +45,18 @@ def evidence(document: TaggedDocument, windows: Iterable[tuple[Ints, Floats]], p
     last = np.zeros_like(first)
     np.maximum.at(last, spans.phrase, spans.begin)
     words = (spans.end - spans.begin)[first]
-    columns = [
-        *(np.log(scores + 0.003) / 3 for scores in (best, total, opening, early, total / seen.clip(min=1))),
-        np.log((total + 0.003) / (total.max() + 0.003)) / 3,
-        seen / (number + 1),
-        np.log(count) / 2,
-        np.log1p(np.bincount(spans.phrase, stands_alone(spans.begin, spans.end))) / 2,
-        np.log1p(spans.begin[first]) / 5,
-        (last - spans.begin[first]) / size,
-        np.bincount(spans.phrase, title_tokens(document)[spans.begin]) > 0,
-        words == 1,
-        words == 2,
-        words > 3,
-        np.full(len(count), min(np.log(number + 1), 4) / 2),
-        *prior.features(spans.keys).T,
-    ]
-    return np.array(columns, np.float32).T
+    for summary in (best, total, opening, early, total / seen.clip(min=1)):
+        yield np.log(summary + 0.003) / 3
+    yield np.log((total + 0.003) / (total.max() + 0.003)) / 3
+    yield seen / (number + 1)
+    yield np.log(count) / 2
+    yield np.log1p(np.bincount(spans.phrase, stands_alone(spans.begin, spans.end))) / 2
+    yield np.log1p(spans.begin[first]) / 5
+    yield (last - spans.begin[first]) / size
+    yield np.bincount(spans.phrase, title_tokens(document)[spans.begin]) > 0
+    yield from (words == 1, words == 2, words > 3)
+    yield np.full(len(count), min(np.log(number + 1), 4) / 2)
+    yield from prior.features(spans.keys).T
 
 
 def combine(rows: Floats, weights: Arrays) -> Floats:
