@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraint
 .PHONY: demo test lint peers
 
 demo: .venv/installed
-	$(BIN)/ske extract examples/sample.jsonl --output out/demo --model ske-fast
+	$(BIN)/ske extract examples/sample.jsonl --output out/demo
 	$(BIN)/ske show out/demo --limit 3
 	$(BIN)/ske evaluate out/demo
 

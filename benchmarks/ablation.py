@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from benchmarks.datasets import dev_sets, training_documents
-from benchmarks.tables import fractions, print_header, print_row
+from benchmarks.tables import dev_cells, print_header, print_row
 from ske_core.model.folder import ModelFolder
 from ske_core.model.settings import PRESETS, Preset
 from ske_core.rankers.span import load_in_torch
@@ -52,11 +52,7 @@ def main() -> None:
             job = Job(preset, Path(output), Provenance(name, "", ""), seed=name == "another seed", device="cpu")
             train_span_model(job, train, documents["held-out"][::4], lambda _: None, lambda _: None)
             ranker = load_in_torch(ModelFolder.open(Path(output)), "cpu")
-        results = [
-            (result.f1_at_5, result.f1_at_10) for result in (members.measure(ranker) for members in dev.values())
-        ]
-        mean = [sum(column) / len(column) for column in zip(*results, strict=True)]
-        print_row(name, *map(fractions, results), fractions(mean))
+        print_row(name, *dev_cells(dev.values(), ranker))
 
 
 if __name__ == "__main__":

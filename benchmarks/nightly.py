@@ -18,6 +18,7 @@ from pipelines.index.tables import POSTINGS_A_GROUP
 from pipelines.storage.folder import Folder
 from schemas.index import snapshot_file, table_file
 from schemas.versions import to_parquet
+from ske_core.rankers import DEFAULT_MODEL
 
 _SEARCHED = 1_000_000
 
@@ -25,7 +26,7 @@ _SEARCHED = 1_000_000
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--model", default="ske-mini")
+    parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--documents", type=int, default=50_000)
     args = parser.parse_args()
     records = [{"id": str(at), **document.fields} for at, document in enumerate(abstracts(args.data, args.documents))]

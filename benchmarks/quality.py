@@ -9,15 +9,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks.datasets import BENCHMARKS, HELD_OUT_FIELD, read
+from benchmarks.datasets import BENCHMARKS, HELD_OUT_FIELD, dev_sets, read
 from benchmarks.processes import peer
 from benchmarks.published import MU_2020, ORTIZ_2010
-from benchmarks.tables import fractions, print_header, print_row
+from benchmarks.tables import dev_cells, fractions, print_header, print_row
 from pipelines import cli
 from pipelines.results import Run
 from ske_core.evaluation.gold import Answer, locate_gold
 from ske_core.evaluation.protocols import SEMEVAL, SKE, Protocol
-from ske_core.rankers import NAMES
+from ske_core.rankers import NAMES, Model
+from ske_core.training.dev import DevSet
 
 Figures = dict[str, Any]
 
@@ -26,15 +27,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--models", nargs="*", default=NAMES, help="names or folders")
-    parser.add_argument("--tables", nargs="+", choices=["abstracts", "papers"], default=["abstracts", "papers"])
+    parser.add_argument("--tables", nargs="+", choices=_TABLES, default=list(_TABLES))
     parser.add_argument("--peers", type=Path, help="the environment that `make peers` made")
     parser.add_argument("--work", type=Path, default=Path("out/quality"), help="finished runs in it are reused")
     parser.add_argument("--flags", nargs=argparse.REMAINDER, default=[], help="further options of `ske extract`")
     args = parser.parse_args()
-    if "abstracts" in args.tables:
-        _abstracts(args)
-    if "papers" in args.tables:
-        _papers(args)
+    for name in args.tables:
+        _TABLES[name](args)
 
 
 def _abstracts(args: argparse.Namespace) -> None:
@@ -73,6 +72,18 @@ def _papers(args: argparse.Namespace) -> None:
         )
         published = [f"{value:.2f}" for value in ORTIZ_2010.get(model, ())] or ["", ""]
         print_row(f"`{Path(model).name}`", *ours, published[0], readers, published[1])
+
+
+def _dev(args: argparse.Namespace) -> None:
+    """What decides between the shipped models."""
+    sets = {name: DevSet(documents) for name, documents in dev_sets(args.data).items()}
+    print()
+    print_header("", *sets, "Mean")
+    for model in (model for model in map(Model.find, args.models) if model.kind == "span"):
+        print_row(f"`{Path(model.name).name}`", *dev_cells(sets.values(), model.load()))
+
+
+_TABLES = {"abstracts": _abstracts, "papers": _papers, "dev": _dev}
 
 
 def _ours(args: argparse.Namespace, model: str, file: Path, protocol: Protocol) -> Figures:

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from benchmarks.datasets import BENCHMARKS, read
-from benchmarks.tables import fractions, print_header, print_row
+from benchmarks.tables import dev_cells, print_header, print_row
 from ske_core.candidates import prepare
 from ske_core.documents import Document
 from ske_core.model.assembly import load_network
@@ -38,11 +38,7 @@ def main() -> None:
         return
     print_header("Mean F1@5 / F1@10", f"`{args.model}`")
     for name, ranker in {"torch, fp32": load_in_torch(model.folder, "cpu"), "ONNX": model.load("cpu")}.items():
-        results = [DevSet(documents).measure(ranker) for documents in sets]
-        print_row(
-            name,
-            fractions(sum(part) / len(sets) for part in zip(*((r.f1_at_5, r.f1_at_10) for r in results), strict=True)),
-        )
+        print_row(name, dev_cells(map(DevSet, sets), ranker)[-1])
 
 
 def _rates(folder: ModelFolder, documents: list[Document], device: torch.device) -> None:

@@ -21,8 +21,7 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^ *```{language}\n(.*?)^ *```", (ROOT / page).read_text(encoding="utf-8"))
 
 
-def test_the_readmes_commands_run(ske, monkeypatch):
-    monkeypatch.setattr(rankers, "DEFAULT_MODEL", "ske-fast")  # Tests do not reach the model hub.
+def test_the_readmes_commands_run(ske):
     Path("examples").symlink_to(ROOT / "examples")
     demo = re.findall(r"\$\(BIN\)/ske (.*)", (ROOT / "Makefile").read_text())
     commands = re.findall(r"\.venv/bin/ske ([^>#\n]*)", "".join(blocks("README.md", "sh")))

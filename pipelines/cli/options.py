@@ -65,7 +65,7 @@ def add_inputs(parser: Parser, keep: bool = True, metavar: str = "INPUT") -> Non
 
 
 def add_model(parser: Parser) -> None:
-    models = "ske-mini (default), ske-fast, buap-1, buap-2, buap-3, tfidf, textrank, kea, maui, naive-bayes, maxent"
+    models = "ske-fast (default), ske-mini, buap-1, buap-2, buap-3, tfidf, textrank, kea, maui, naive-bayes, maxent"
     group = parser.add_argument_group("phrases")
     group.add_argument("--model", type=path, metavar="M", help=f"{models}, or a model folder")
     group.add_argument(

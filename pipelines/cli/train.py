@@ -29,7 +29,7 @@ _SECONDS_BETWEEN_REPORTS = 10
 
 def configure(parser: argparse.ArgumentParser) -> None:
     presets = (
-        "ske-mini (default), ske-fast, ske-base-cls, ske-base-rank, ske-large-cls, ske-large-rank, ske-rnn-cls, "
+        "ske-fast (default), ske-mini, ske-base-cls, ske-base-rank, ske-large-cls, ske-large-rank, ske-rnn-cls, "
         "bert-base-pair, tfidf, kea, maui, naive-bayes, maxent"
     )
     options.add_inputs(parser, keep=False, metavar="TRAIN")

@@ -9,7 +9,7 @@ from ske_core.errors import ModelError, UsageError
 from ske_core.model.folder import SHIPPED, ModelFolder
 from ske_core.rankers.base import Ranker
 
-DEFAULT_MODEL = "ske-mini"
+DEFAULT_MODEL = "ske-fast"
 DEVICES = ("auto", "cpu", "cuda")
 
 # A ranker without weights is made by `function()`, and one with a model folder by `function(folder)`.

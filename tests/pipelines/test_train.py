@@ -39,7 +39,7 @@ def test_each_preset_trains_saves_loads_and_scores(train, extract, tiny_encoder,
 
 
 def test_any_encoder_with_a_fast_tokenizer_serves(train, extract, tmp_path):
-    train("--encoder", write_tiny_encoder(tmp_path / "roberta", "roberta"))
+    train("--preset", "ske-mini", "--encoder", write_tiny_encoder(tmp_path / "roberta", "roberta"))
     extract(
         write_jsonl("long.jsonl", [{"text": " ".join(record["abstract"] for record in RECORDS)}]), "--model", "model"
     )
