@@ -129,7 +129,7 @@ def _harmless(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fetch(settings: Architecture) -> str:
-    """The encoder's folder. Left to itself, transformers retries an unreachable hub for a minute."""
+    """The encoder's folder. Left to itself, transformers reports an unreachable hub as a missing file."""
     if Path(settings.encoder).is_dir():
         return settings.encoder
     import huggingface_hub as hub
