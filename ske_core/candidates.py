@@ -14,7 +14,6 @@ from ske_core.text.word_cache import by_word_type
 MAX_TOKENS = 6
 MAX_PHRASE_CHARS = 100
 MAX_DOCUMENT_CHARS = 16_000_000
-PATTERNS = ("wide", "paper")
 
 # What a token can be in a phrase.
 _OTHER, _NOUN, _GERUND, _MODIFIER, _NUMBER, _ENDING, _POSSESSIVE, _SLASH, _OF = range(9)

@@ -1,7 +1,7 @@
 """Splits input files into units of work.
 
-Each file is read once, by one worker, and its raw records are set down in small work files. That costs about a
-hundredth of the run and buys exact line numbers, fingerprints of the content, and all workers for a single archive.
+Each file is read once, by one worker, and its raw records are set down in small work files. That costs a copy
+of the input and buys exact line numbers, fingerprints of the content, and all workers for a single archive.
 """
 
 import hashlib

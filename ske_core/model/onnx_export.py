@@ -32,7 +32,7 @@ _TRACED = "Neural networks rank the candidate phrases of a text."
 _CHECKED = "A keyphrase extraction pipeline tags each document, and a trained span model scores its noun phrases. " * 8
 _INT8_MUST_SAVE = 0.1
 _EXACT = ("/features/", "/head/", "relative")
-"""Layers that cost little and lose most by rounding."""
+"""Small layers, where rounding would save little."""
 
 
 def export(folder: ModelFolder, graph: Path) -> None:
