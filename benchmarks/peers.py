@@ -26,7 +26,7 @@ def _keybert() -> Extract:
     model = KeyBERT("sentence-transformers/all-MiniLM-L6-v2")
 
     def extract(texts: list[str]) -> list[list[str]]:
-        found = model.extract_keywords(texts, keyphrase_ngram_range=(1, 3), stop_words="english", top_n=_TOP_K)
+        found = model.extract_keywords(texts, keyphrase_ngram_range=(1, 2), stop_words="english", top_n=_TOP_K)
         return [[phrase for phrase, _ in phrases] for phrases in ([found] if len(texts) == 1 else found)]
 
     return extract

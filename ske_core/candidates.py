@@ -126,6 +126,15 @@ def with_ranges(tokens: Tokens, spans: Spans, ranges: Sequence[tuple[int, int]])
     return _number(tokens, begin[once], end[once], phrase[once])
 
 
+def occurrences(phrase: Ints) -> tuple[Ints, Ints, Ints]:
+    """From each span's phrase number: how many spans each phrase has, and which are its first and its last."""
+    count, spans = np.bincount(phrase), np.arange(len(phrase))
+    first, last = np.full(len(count), len(phrase)), np.zeros_like(count)
+    np.minimum.at(first, phrase, spans)
+    np.maximum.at(last, phrase, spans)
+    return count, first, last
+
+
 def stands_alone(begin: Ints, end: Ints) -> Bools:
     """Which spans, given in reading order, lie inside no other."""
     alone = np.ones(len(begin), np.bool_)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ske_core.candidates import stands_alone
+from ske_core.candidates import occurrences, stands_alone
 from ske_core.documents import Bools, Floats, Ints, TaggedDocument
 from ske_core.model.features import title_tokens
 from ske_core.model.folder import Arrays
@@ -40,10 +40,7 @@ def _columns(
         opening[phrases] += scores * (number == 0)
         early[phrases] += scores / (1 + number)
         seen[phrases] += 1
-    count = np.bincount(spans.phrase)
-    first = np.unique(spans.phrase, return_index=True)[1]
-    last = np.zeros_like(first)
-    np.maximum.at(last, spans.phrase, spans.begin)
+    count, first, last = occurrences(spans.phrase)
     words = (spans.end - spans.begin)[first]
     for summary in (best, total, opening, early, total / seen.clip(min=1)):
         yield np.log(summary + 0.003) / 3
@@ -52,7 +49,7 @@ def _columns(
     yield np.log(count) / 2
     yield np.log1p(np.bincount(spans.phrase, stands_alone(spans.begin, spans.end))) / 2
     yield np.log1p(spans.begin[first]) / 5
-    yield (last - spans.begin[first]) / size
+    yield (spans.begin[last] - spans.begin[first]) / size
     yield np.bincount(spans.phrase, title_tokens(document)[spans.begin]) > 0
     yield from (words == 1, words == 2, words > 3)
     yield np.full(len(count), min(np.log(number + 1), 4) / 2)

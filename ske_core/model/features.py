@@ -1,13 +1,17 @@
 """What the network is told about words and phrases, beside the text itself."""
 
+import struct
+
 import numpy as np
 
+from ske_core.candidates import occurrences
 from ske_core.documents import Bools, Floats, Ints, TaggedDocument
 from ske_core.text.keys import plain, word_key
 from ske_core.text.tagger import TAGS
 from ske_core.text.word_cache import by_word_type
 
 _LOWER, _CAPITAL, _UPPER, _MIXED = range(4)
+_WORD_TYPE = np.dtype([("key", "<i8"), ("case", "u1")])
 _MAX_TITLE_TOKENS = 60
 _FREQUENCY_STEPS = np.array([2, 3, 4, 6, 9])
 _TRAIT_SIZES = (len(TAGS), 4, 3, len(_FREQUENCY_STEPS) + 1)
@@ -30,12 +34,11 @@ def word_traits(words: list[str], tags: Ints, sentence: Ints, in_title: Bools) -
     Capitals that a house style explains (in a title, at a sentence's start, throughout a sentence) are not shown.
     """
     sentence = sentence - sentence[0]
-    case = np.frombuffer(bytes(map(_case, words)), np.uint8)
+    types = np.frombuffer(b"".join(map(_word_type, words)), _WORD_TYPE)
+    case, stem = types["case"], np.sort(types["key"]).searchsorted(types["key"])
     opens = np.concatenate([[True], sentence[1:] != sentence[:-1]])
     shouting = (np.bincount(sentence, case == _UPPER) > 0.5 * np.bincount(sentence))[sentence]
     styled = shouting | ((case == _CAPITAL) & (opens | in_title))
-    numbers: dict[str, int] = dict(zip(keys := list(map(word_key, words)), range(len(words)), strict=True))
-    stem = np.fromiter(map(numbers.__getitem__, keys), np.int64, len(words))
     traits = [
         np.where(in_title & (tags < 4), tags % 2, tags),  # A title's capitals also make common nouns look proper.
         case * ~styled,
@@ -52,11 +55,8 @@ def phrase_features(begin: Ints, end: Ints, phrase: Ints, in_title: Bools) -> tu
     The relatives are its commonest extensions by a word to the left and to the right, and itself without its first
     and without its last word.
     """
-    size, length, spans = len(in_title), end - begin, np.arange(len(phrase))
-    count = np.bincount(phrase)
-    first, last = np.full(len(count), len(phrase)), np.zeros_like(count)
-    np.minimum.at(first, phrase, spans)
-    np.maximum.at(last, phrase, spans)
+    size, length = len(in_title), end - begin
+    count, first, last = occurrences(phrase)
 
     # Tables by length and first token + 1. `ranked` orders phrases by count, and gives their number + 1 back.
     base = len(count) + 1
@@ -97,8 +97,11 @@ def phrase_features(begin: Ints, end: Ints, phrase: Ints, in_title: Bools) -> tu
 
 
 @by_word_type
+def _word_type(word: str) -> bytes:
+    return struct.pack("<qB", hash(word_key(word)), _case(plain(word)))
+
+
 def _case(word: str) -> int:
-    word = plain(word)
     if word == word.lower():
         return _LOWER
     if word == word.upper():

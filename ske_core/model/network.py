@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from ske_core.model.features import PHRASE_FEATURES, RELATIVES, TRAIT_VALUES
-from ske_core.model.layers import BiLstm, group_max, mask_of, masked_mean, range_means, take
+from ske_core.model.layers import BiLstm, group_max, group_pools, mask_of, mean_of, range_means, take, unpadded
 from ske_core.model.prior import PRIOR_FEATURES
 from ske_core.model.settings import Architecture
 
@@ -40,8 +40,7 @@ class WordEncoder(nn.Module):
         if self.table is not None:
             sources.append(self.dropout(self.from_table(self.table(pieces))))
         if self.transformer is not None:
-            # One window alone is traced without padding, and so needs no mask.
-            mask = None if torch.onnx.is_in_onnx_export() else mask_of(sizes[:, 0], pieces).long()
+            mask = None if unpadded() else mask_of(sizes[:, 0], pieces).long()
             sources.append(self.from_transformer(self.transformer(input_ids=pieces, attention_mask=mask)[0]))
         words = range_means(sum(sources[1:], sources[0]), begin, end)
         if self.traits is not None:
@@ -75,20 +74,11 @@ class PhraseEncoder(nn.Module):
         relatives: Tensor,
         sizes: Tensor,
     ) -> Tensor:
-        document = masked_mean(words, mask_of(sizes[:, 1], words))
+        document = mean_of(words, sizes[:, 1])
         first, last, mean = take(words, begin), take(words, (end - 1).clamp(min=0)), range_means(words, begin, end)
-        real = mask_of(sizes[:, 2], begin)
         spans = self.span(torch.cat([first, last, first * last, mean, mean * document], dim=-1)).relu()
-        spans = spans * real[..., None].to(spans.dtype)
-        numbers = torch.arange(features.shape[1], device=phrase.device)
-        members = ((numbers[None, :, None] == phrase[:, None, :]) & real[:, None, :]).to(spans.dtype)
-        average = members @ spans / members.sum(dim=2, keepdim=True).clamp(min=1)
-        average = average.to(spans.dtype)
-        parts = [
-            group_max(spans, phrase, torch.zeros_like(average)),
-            average,
-            self.features(features * self.used).relu(),
-        ]
+        pools = group_pools(spans, phrase, sizes[:, 2], features.shape[1])
+        parts = [*pools, self.features(features * self.used).relu()]
         phrases: Tensor = (self.phrase(torch.cat(parts, dim=-1)) + self.document(document)).relu()
         if self.as_relative is not None and self.from_relatives is not None:
             index = relatives.flatten(1)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import onnxruntime
@@ -15,8 +16,10 @@ from ske_core.files import cache_folder
 from ske_core.model.folder import ModelFolder
 from ske_core.model.windows import Window
 
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 """Raise it when the same weights would give another graph."""
+_IN_A_ROW = 32
+"""Windows that are cut, and then run, together: taking turns would push each step out of the processor's caches."""
 
 
 class OnnxRuntime:
@@ -27,13 +30,21 @@ class OnnxRuntime:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # Plans are kept for each shape, and every window has its own.
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        slower = ["SkipLayerNormFusion"]  # Its kernel takes longer than the two that it replaces.
+        self._session = onnxruntime.InferenceSession(
+            graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=slower
+        )
         self._inputs = [entry.name for entry in self._session.get_inputs()]
 
     def logits(self, windows: Iterable[Window]) -> Iterator[Floats]:
+        source = iter(windows)
+        while run := list(islice(source, _IN_A_ROW)):
+            yield from [self._run(window) for window in run]
+
+    def _run(self, window: Window) -> Floats:
         # One window a call: dynamic quantisation scales per tensor, so batch mates would change the scores.
-        for window in windows:
-            yield self._session.run(None, {name: getattr(window, name)[None] for name in self._inputs})[0][0]
+        logits: Floats = self._session.run(None, {name: getattr(window, name)[None] for name in self._inputs})[0][0]
+        return logits
 
 
 def cached_graph(folder: ModelFolder) -> Path | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ske_core.candidates import occurrences
 from ske_core.documents import Bools, Floats, Ranking, TaggedDocument
 from ske_core.model.folder import Arrays, ModelFolder
 from ske_core.model.prior import MIN_DOCUMENTS, Prior
@@ -16,13 +17,10 @@ def statistics(document: TaggedDocument, prior: Prior, documents: int, own_gold:
     """A row of `FEATURES` for each phrase; `prior` counts `documents` documents. `own_gold` is as for the prior."""
     spans, size = document.spans, len(document.tokens)
     seen, gold = prior.counts(spans.keys, own_gold)
-    count = np.bincount(spans.phrase)
-    first = np.unique(spans.phrase, return_index=True)[1]
-    last = np.zeros_like(first)
-    np.maximum.at(last, spans.phrase, spans.begin)
+    count, first, last = occurrences(spans.phrase)
     idf = np.log((documents + MIN_DOCUMENTS + 1) / seen.clip(min=MIN_DOCUMENTS - 1))
-    start = spans.begin[first]
-    columns = [count * idf, start / size, count, idf, last / size, (last - start) / size]
+    start, stop = spans.begin[first], spans.begin[last]
+    columns = [count * idf, start / size, count, idf, stop / size, (stop - start) / size]
     return np.array([*columns, (spans.end - spans.begin)[first], gold / (seen + 1)], np.float32).T
 
 

@@ -1,6 +1,7 @@
 """Phrase keys: what makes two spellings one phrase."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -18,8 +19,11 @@ _MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2013", "''\"\"--")
 
 def plain(word: str) -> str:
     """A token as models read it: without ligatures, soft hyphens or curly quotes, and `*` if it is opaque."""
-    if word.isascii() and word.isalpha():
-        return word
+    return word if word.isascii() and word.isalpha() else _plain_form(word)
+
+
+@lru_cache(1024)  # The tagger, the miner and the model each ask for a new word's.
+def _plain_form(word: str) -> str:
     if is_opaque(word):
         return "*"
     if not _PLAIN_PART.search(word):  # Normalising would turn a sign such as ™ into letters.

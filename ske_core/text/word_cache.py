@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-MAX_WORD_TYPES = 100_000
+MAX_WORD_TYPES = 40_000
 _Value = TypeVar("_Value")
 
 
@@ -13,7 +13,8 @@ class _Cache(dict[str, _Value]):
 
     def __missing__(self, word: str) -> _Value:
         if len(self) >= MAX_WORD_TYPES:  # So that memory does not follow the corpus's vocabulary.
-            self.clear()
+            while len(self) > MAX_WORD_TYPES // 2:
+                self.popitem()  # The newest go: common words were met early.
         value = self[word] = self._compute(word)
         return value
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import distributed, nn
@@ -45,6 +46,9 @@ class Loop:
         state, schedule, cutter = self.state, self.model.schedule, self.model.cutter()
         rank, world = (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
         scaler = torch.amp.GradScaler(self.device.type, enabled=half_precision(self.device) == torch.float16)
+        if self.device.type == "cpu":
+            for encoder in _encoders(state.network):
+                encoder.set_attn_implementation("eager")  # On a CPU, the fused kernel's backward pass is the slower.
         evaluations = max(_EVALUATIONS, round(schedule.passes))
         measured = {round(state.steps * (part + 1) / evaluations) for part in range(evaluations)}
         saved = time.monotonic()
@@ -66,10 +70,8 @@ class Loop:
     def _backward(self, examples: list[Example], documents: int, scaler: torch.amp.GradScaler) -> float:
         network, schedule, half = self.state.network.train(), self.model.schedule, half_precision(self.device)
         if self.model.architecture.tuned_layers is not None:
-            # Without dropout in the encoder, attention takes the fused kernel, and frozen layers stay as published.
-            for name, module in network.named_modules():
-                if name.rpartition(".")[2] == "transformer":
-                    module.eval()
+            for encoder in _encoders(network):
+                encoder.eval()  # Without dropout, it is faster, and frozen layers answer as published.
         pairs = [pair for example in examples for pair in zip(example.windows, example.labels, strict=True)]
         pairs.sort(key=lambda pair: len(pair[0].pieces))  # Less padding in each micro-batch.
         windows, labels = [window for window, _ in pairs], [torch.from_numpy(row) for _, row in pairs]
@@ -101,3 +103,7 @@ class Loop:
             scaler.update()
         state.optimizer.zero_grad()
         state.step += 1
+
+
+def _encoders(network: nn.Module) -> list[Any]:
+    return [module for name, module in network.named_modules() if name.rpartition(".")[2] == "transformer"]
