@@ -48,7 +48,7 @@ def main() -> None:
             continue
         if name in KINDS:
             train = [*training_documents(args.data, share=_CLASSIC_SHARE), *_papers(args.data)]
-            _say(train_classic(name, args.work / name, _provenance(name), (train, _dev(args.data)), _say))
+            _say(train_classic(name, args.work / name, _provenance(name), train, _dev(args.data), _say))
         else:
             _span_model(name, args.data, args.work, args.passes or _PASSES[name])
         if name != FIRST_PASS:

@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 from benchmarks.processes import ske
 from benchmarks.speed import abstracts
 from benchmarks.tables import print_header, print_row
-from pipelines.index.buckets import buckets_of
 from pipelines.index.queries import newest, search, top_phrases
 from pipelines.index.tables import POSTINGS_A_GROUP
 from pipelines.storage.folder import Folder
 from schemas.index import snapshot_file, table_file
 from schemas.versions import to_parquet
 from ske_core.rankers import DEFAULT_MODEL
+from ske_core.text.hashes import buckets_of
 
 _SEARCHED = 1_000_000
 

@@ -27,7 +27,7 @@ class Run:
                 "the run has not finished; run its command again" if ours else "not a folder that `ske extract` wrote"
             )
             raise StorageError(f"{path}: {cause}")
-        run = cls(folder, Manifest.from_json(folder.read_json(MANIFEST)))
+        run = cls(folder, folder.read_as(Manifest, MANIFEST))
         if run.manifest.stage != "score":
             raise StorageError(f"{path}: is prepared but not scored; run `ske score {path}`")
         return run

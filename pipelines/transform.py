@@ -13,7 +13,7 @@ from pipelines.work.models import ModelRef, find_model
 from schemas.keyphrases import phrase_entry
 from ske_core.candidates import prepare
 from ske_core.errors import InputError
-from ske_core.extraction import Failure, extract, isolating
+from ske_core.extraction import Failure, attempt, extract
 from ske_core.rankers import DEFAULT_MODEL
 from ske_core.selection import Options, Selection
 
@@ -57,12 +57,12 @@ class _Extract(beam.DoFn):
         self._ranker = self._model.load()
 
     def process(self, record: Any) -> Iterator[Any]:
-        (outcome,) = isolating(lambda records: map(self._result, records), [record])
-        failed = isinstance(outcome, Failure)
-        Metrics.counter("ske", "rejects" if failed else "documents").inc()
+        outcome = attempt(self._result, record)
         if isinstance(outcome, Failure):
+            Metrics.counter("ske", "rejects").inc()
             yield beam.pvalue.TaggedOutput("failures", {"record": record, "reason": outcome.reason})
         else:
+            Metrics.counter("ske", "documents").inc()
             yield outcome
 
     def _result(self, record: Any) -> dict[str, Any]:

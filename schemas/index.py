@@ -1,6 +1,6 @@
 """The index: a snapshot's manifest and its three tables."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
@@ -28,10 +28,6 @@ class Snapshot:
     counts: dict[str, int]
     not_english: int
     reject_reasons: list[dict[str, Any]]
-
-    @classmethod
-    def from_json(cls, content: dict[str, Any]) -> "Snapshot":
-        return cls(**{entry.name: content[entry.name] for entry in fields(cls)})
 
     def file(self, table: str, bucket: int) -> str:
         """Also for a bucket of a later snapshot that has more: their number only ever doubles."""

@@ -1,6 +1,6 @@
 """`manifest.json` and `prepared.json`: what a finished stage made, and from what."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 MANIFEST, PREPARED, METRICS = "manifest.json", "prepared.json", "metrics.json"
@@ -18,10 +18,6 @@ class Manifest:
     settings: dict[str, Any]
     shards: dict[str, list[str]]
     kept_columns: dict[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def from_json(cls, content: dict[str, Any]) -> "Manifest":
-        return cls(**{entry.name: content[entry.name] for entry in fields(cls)})
 
     @property
     def documents(self) -> int:

@@ -34,14 +34,22 @@ def extract(ranker: Ranker, documents: Iterable[TaggedDocument], selection: Sele
         yield select(taken.popleft(), ranking, selection)
 
 
-def isolating(work: Callable[[Sequence[_In]], Iterable[_Out]], items: Sequence[_In]) -> list[_Out | Failure]:
-    """`work`'s result for each item. If it raises, it is tried on each half, until only the culprits fail."""
+def attempt(work: Callable[[_In], _Out], item: _In) -> _Out | Failure:
+    """`work`'s result, or why it has none."""
     try:
-        return list(work(items))
+        return work(item)
     except (ModelError, OSError):
         raise  # Not the document's fault: the next one would fail too.
     except Exception as error:  # noqa: BLE001
-        if len(items) <= 1:
-            return [Failure(str(error) if isinstance(error, InputError) else f"processing failed ({error!r:.200})")]
+        return Failure(str(error) if isinstance(error, InputError) else f"processing failed ({error!r:.200})")
+
+
+def isolating(work: Callable[[Sequence[_In]], Iterable[_Out]], items: Sequence[_In]) -> list[_Out | Failure]:
+    """`work`'s result for each item. If it raises, it is tried on each half, until only the culprits fail."""
+    outcome = attempt(lambda batch: list[_Out | Failure](work(batch)), items)
+    if not isinstance(outcome, Failure):
+        return outcome
+    if len(items) <= 1:
+        return [outcome]
     middle = len(items) // 2
     return isolating(work, items[:middle]) + isolating(work, items[middle:])

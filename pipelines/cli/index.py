@@ -21,15 +21,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from pipelines.index.job import update_index
     from pipelines.index.night import Policy
+    from pipelines.runners.staging import plan_scoring
     from pipelines.storage import absolute
     from pipelines.storage.folder import Folder
 
     started = time.monotonic()
     runner, index = options.runner_of(args), Folder(absolute(args.index))
     runner.check([*args.inputs, index.root])
-    source = options.listing_of(args.inputs), options.fields_of(args)
+    listing, fields = options.listing_of(args.inputs), options.fields_of(args)
+    model, selection = options.model_of(args)
+    scoring = plan_scoring(model, selection, args.device, runner)
     policy = Policy(args.append, args.keep, args.allow_removal, args.max_reject_rate)
-    snapshot = update_index(index, source, (*options.model_of(args), args.device), policy, runner)
+    snapshot = update_index(index, listing, fields, model, scoring, policy, runner)
     if snapshot is None:
         say(f"The snapshot will appear in {args.index} when the job ends.")
         return

@@ -64,13 +64,17 @@ def add_inputs(parser: Parser, keep: bool = True, metavar: str = "INPUT") -> Non
         group.add_argument("--keep-fields", type=names, default=(), metavar="A,B", help="carried into the results")
 
 
+def add_device(parser: Parser) -> None:
+    parser.add_argument(
+        "--device", choices=["auto", "cpu", "cuda"], default="auto", help="default: a GPU if there is one"
+    )
+
+
 def add_model(parser: Parser) -> None:
+    add_device(parser)
     models = "ske-fast (default), ske-mini, buap-1, buap-2, buap-3, tfidf, textrank, kea, maui, naive-bayes, maxent"
     group = parser.add_argument_group("phrases")
     group.add_argument("--model", type=path, metavar="M", help=f"{models}, or a model folder")
-    group.add_argument(
-        "--device", choices=["auto", "cpu", "cuda"], default="auto", help="default: a GPU if there is one"
-    )
     group.add_argument("--top-k", type=positive, default=10, metavar="K", help="phrases a document (default: 10)")
     group.add_argument(
         "--min-score", type=score, metavar="S", help="a number, or auto to fit the count to each document"

@@ -60,7 +60,7 @@ def _summarise(output: Folder, shown: str, seconds: float) -> None:
     if not output.has(MANIFEST):
         say(f"The results will be in {shown} once {MANIFEST} is there.")
         return
-    manifest, shown = Manifest.from_json(output.read_json(MANIFEST)), shown.rstrip("/")
+    manifest, shown = output.read_as(Manifest, MANIFEST), shown.rstrip("/")
     scored = manifest.stage == "score"
     say_counts(manifest, "scored" if scored else "prepared", seconds, f"{shown}/rejects")
     if output.has(METRICS):

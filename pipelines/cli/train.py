@@ -48,9 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--long-documents", nargs="+", metavar="INPUT", help="papers, to fit how windows are combined")
     parser.add_argument("--seed", type=options.whole, default=0, metavar="N", help="default: 0")
-    parser.add_argument(
-        "--device", choices=["auto", "cpu", "cuda"], default="auto", help="default: a GPU if there is one"
-    )
+    options.add_device(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -75,9 +73,9 @@ def run(args: argparse.Namespace) -> None:
     if args.preset in KINDS:
         if args.init or args.encoder or args.passes or args.set or args.long_documents:
             raise UsageError(f"{args.preset} takes none of --init, --encoder, --passes, --set and --long-documents")
-        result = train_classic(args.preset, output, provenance, (train, dev), say, args.seed)
+        result = train_classic(args.preset, output, provenance, train, dev, say, args.seed)
     else:
-        result = _train_network(args, output, provenance, (train, dev, long))
+        result = _train_network(args, output, provenance, train, dev, long)
     if result:
         if is_remote(target.root):
             upload_model(output, target)
@@ -85,14 +83,18 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _train_network(
-    args: argparse.Namespace, output: Path, provenance: Provenance, documents: tuple[Iterable[Document], ...]
+    args: argparse.Namespace,
+    output: Path,
+    provenance: Provenance,
+    train: Iterable[Document],
+    dev: Iterable[Document],
+    long: Iterable[Document],
 ) -> DevResult | None:
     from pipelines.work.models import find_model
     from ske_core.model.folder import ModelFolder
     from ske_core.training.combiner import refit_combiner
     from ske_core.training.span import Job, train_span_model
 
-    train, dev, long = documents
     init = find_model(args.init) if args.init else None
     if init and init.kind != "span":
         raise UsageError(f"--init {args.init}: only an SKE model can be trained further")

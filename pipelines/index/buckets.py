@@ -8,12 +8,7 @@ import pyarrow.parquet as pq
 
 from pipelines.storage.folder import Folder
 from schemas.versions import stamped
-from ske_core.documents import Ints
-from ske_core.model.prior import hash_keys
-
-
-def buckets_of(values: Iterable[str], buckets: int) -> Ints:
-    return hash_keys(values) % np.uint32(buckets)
+from ske_core.text.hashes import buckets_of
 
 
 def write_dealt(folder: Folder, name: str, table: pa.Table, column: str, buckets: int) -> None:

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 
 import pyarrow as pa
 
-from pipelines.index.buckets import buckets_of
 from pipelines.inputs.fields import Fields
 from pipelines.inputs.listing import Listing
 from pipelines.storage.folder import Folder
 from pipelines.work.score import Scoring
 from schemas.index import Snapshot
+from ske_core.text.hashes import buckets_of
 
 _BYTES_A_BUCKET, _DOCUMENTS_A_BUCKET = 2**26, 50_000
 _COMPRESSION = 4
@@ -47,7 +47,9 @@ class Night:
         index: Folder,
         previous: Snapshot | None,
         listing: Listing,
-        how: tuple[Fields, str, Scoring],
+        fields: Fields,
+        pattern: str,
+        scoring: Scoring,
         policy: Policy,
     ) -> "Night":
         size = sum(
@@ -57,7 +59,8 @@ class Night:
         if previous:
             wanted = max(wanted, previous.buckets, previous.documents / _DOCUMENTS_A_BUCKET)
         created = datetime.now(UTC).isoformat(timespec="seconds")
-        return cls(index, previous, 2 ** math.ceil(math.log2(wanted)), *how, policy, uuid.uuid4().hex[:12], created)
+        buckets = 2 ** math.ceil(math.log2(wanted))
+        return cls(index, previous, buckets, fields, pattern, scoring, policy, uuid.uuid4().hex[:12], created)
 
     @property
     def number(self) -> int:

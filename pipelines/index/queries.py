@@ -5,11 +5,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipelines.index.buckets import buckets_of
 from pipelines.index.snapshots import latest
 from pipelines.storage.folder import Folder
 from schemas.index import FREQUENCIES, POSTINGS, Snapshot
 from ske_core.errors import StorageError
+from ske_core.text.hashes import buckets_of
 
 
 def newest(index: Folder) -> Snapshot:

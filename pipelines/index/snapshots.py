@@ -14,7 +14,7 @@ _NIGHT = re.compile(r"(?:data|work)/(\d+)")
 
 def latest(index: Folder) -> Snapshot | None:
     numbers = _numbers(index)
-    return Snapshot.from_json(index.read_json(snapshot_file(numbers[-1]))) if numbers else None
+    return index.read_as(Snapshot, snapshot_file(numbers[-1])) if numbers else None
 
 
 def overtaken(index: Folder, number: int) -> StorageError | None:

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipelines.storage import Storage, storage_for
+from schemas.index import Snapshot
+from schemas.manifest import Manifest
 from schemas.versions import from_json, open_parquet, to_json, to_parquet
 from ske_core.errors import StorageError
 from ske_core.files import PARTIAL_PREFIX
 
 MARKER = ".ske.json"
+_Stored = TypeVar("_Stored", Manifest, Snapshot)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,13 @@ class Folder:
 
     def read_json(self, name: str) -> dict[str, Any]:
         return from_json(self.storage.read(self.path(name)), self.path(name))
+
+    def read_as(self, kind: type[_Stored], name: str) -> _Stored:
+        content = self.read_json(name)
+        try:
+            return kind(**{entry.name: content[entry.name] for entry in fields(kind)})
+        except KeyError as error:
+            raise StorageError(f"{self.path(name)}: is damaged (it lacks {error})") from None
 
     def write_json(self, name: str, content: Mapping[str, Any]) -> None:
         self.write(name, to_json(content))

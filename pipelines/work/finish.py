@@ -17,7 +17,7 @@ from ske_core.evaluation.protocols import SKE
 def read_prepared(output: Folder) -> Manifest:
     if not output.has(PREPARED):
         raise StorageError(f"{output.root}: holds no finished `ske prepare`; run that first, or `ske extract`")
-    return Manifest.from_json(output.read_json(PREPARED))
+    return output.read_as(Manifest, PREPARED)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,8 @@ import pyarrow as pa
 from pipelines.storage.folder import Folder
 from schemas.spans import distinct_keys
 from ske_core.documents import Ints
-from ske_core.rankers.tfidf import CorpusTfidf, buckets
+from ske_core.rankers.tfidf import BUCKETS, CorpusTfidf
+from ske_core.text.hashes import buckets_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,7 @@ class CountPhrases:
 
     def __call__(self, spans_file: str) -> tuple[Ints, Ints]:
         keys = distinct_keys(self.output.read_table(spans_file, ["spans"])[0])
-        found, counts = np.unique(buckets(keys), return_counts=True)
+        found, counts = np.unique(buckets_of(keys, BUCKETS), return_counts=True)
         return found, counts.astype(np.uint32)
 
 

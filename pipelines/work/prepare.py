@@ -1,6 +1,6 @@
 """Tags and mines one unit into a shard of `spans/`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pipelines.inputs.fields import Fields
@@ -12,7 +12,7 @@ from schemas.records import RawRecord, Reject, raw_records
 from schemas.spans import SpansRow, spans_table
 from schemas.tally import Tally
 from ske_core.candidates import prepare
-from ske_core.extraction import Failure, isolating
+from ske_core.extraction import Failure, attempt
 from ske_core.text.language import looks_foreign
 
 
@@ -34,14 +34,13 @@ class PrepareShard:
 
 
 def prepare_records(records: Iterable[RawRecord], fields: Fields, pattern: str) -> tuple[list[SpansRow], list[Reject]]:
-    def work(batch: Sequence[RawRecord]) -> Iterator[SpansRow]:
-        for raw in batch:
-            document, kept = fields.read(raw)
-            yield SpansRow(prepare(document, pattern), raw.file, raw.line, kept)
+    def work(raw: RawRecord) -> SpansRow:
+        document, kept = fields.read(raw)
+        return SpansRow(prepare(document, pattern), raw.file, raw.line, kept)
 
     rows, rejects = [], []
     for raw in records:
-        (outcome,) = isolating(work, [raw])
+        outcome = attempt(work, raw)
         if isinstance(outcome, Failure):
             rejects.append(raw.rejected(outcome.reason))
         else:

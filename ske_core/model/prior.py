@@ -1,12 +1,11 @@
 """How often each phrase was a candidate in the training documents, and how often it was gold."""
 
-import zlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ske_core.documents import Bools, Floats, Ints
+from ske_core.text.hashes import hashes_of
 
 MIN_DOCUMENTS = 3
 PRIOR_FEATURES = 4
@@ -14,14 +13,9 @@ _MAX_PHRASES = 4_000_000
 _MERGE_EVERY = 1_000_000
 
 
-def hash_keys(keys: Iterable[str]) -> Ints:
-    """Phrases are stored as hashes: smaller, and no training text leaves with a model."""
-    return np.fromiter(map(zlib.crc32, map(str.encode, keys)), np.uint32)
-
-
 @dataclass(frozen=True, slots=True, eq=False)
 class Prior:
-    """Counts by phrase, in the order of the phrases' hashes."""
+    """Counts by phrase, in the order of the phrases' hashes: smaller, and no training text leaves with a model."""
 
     hashes: Ints
     seen: Ints
@@ -38,7 +32,7 @@ class Prior:
         """
         if not len(self.hashes):
             return np.zeros(len(keys)), np.zeros(len(keys))
-        wanted = hash_keys(keys)
+        wanted = hashes_of(keys)
         at = self.hashes.searchsorted(wanted).clip(max=len(self.hashes) - 1)
         seen, gold = self.seen[at].astype(np.float64), self.gold[at].astype(np.float64)
         if own_gold is not None:
@@ -71,7 +65,7 @@ class PriorCounter:
         self._hashes, self._gold = bytearray(), bytearray()
 
     def add(self, keys: list[str], gold: Bools) -> None:
-        self._hashes += hash_keys(keys).tobytes()
+        self._hashes += hashes_of(keys).tobytes()
         self._gold += gold.tobytes()
         if len(self._gold) >= _MERGE_EVERY:
             self._merge()

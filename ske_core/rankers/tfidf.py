@@ -9,8 +9,8 @@ import numpy as np
 
 from ske_core.documents import Ints, Ranking, TaggedDocument
 from ske_core.model.folder import ModelFolder
-from ske_core.model.prior import hash_keys
 from ske_core.rankers.statistics import FittedRanker, Learner
+from ske_core.text.hashes import buckets_of
 
 BUCKETS = 2**23
 """A corpus's phrases are counted by hash, so that the table's size is fixed and its parts add up in any order."""
@@ -22,10 +22,6 @@ def load(folder: ModelFolder) -> FittedRanker:
     return FittedRanker(folder, LEARNER)
 
 
-def buckets(keys: list[str]) -> Ints:
-    return hash_keys(keys) % np.uint32(BUCKETS)
-
-
 class CorpusTfidf:
     """`frequencies` holds, for each of `BUCKETS`, the number of documents with a phrase in it."""
 
@@ -35,5 +31,6 @@ class CorpusTfidf:
     def rank(self, documents: Iterable[TaggedDocument]) -> Iterator[Ranking]:
         for document in documents:
             spans = document.spans
-            idf = np.log((self._documents + 1) / self._frequencies[buckets(spans.keys)].clip(1, self._documents))
+            seen = self._frequencies[buckets_of(spans.keys, BUCKETS)]
+            idf = np.log((self._documents + 1) / seen.clip(1, self._documents))
             yield Ranking(spans, np.bincount(spans.phrase) * idf)

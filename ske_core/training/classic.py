@@ -27,14 +27,14 @@ def train_classic(
     kind: str,
     output: Path,
     provenance: Provenance,
-    documents: tuple[Iterable[Document], Iterable[Document]],
+    train: Iterable[Document],
+    dev: Iterable[Document],
     say: Callable[[str], None],
     seed: int = 0,
 ) -> DevResult:
-    """`documents` are the training documents and the dev documents."""
     check_writable(output)
     learner: Learner = import_module(f"ske_core.rankers.{kind.replace('-', '_')}").LEARNER
-    dev, corpus = DevSet(documents[1]), Corpus(documents[0], "wide")
+    dev_set, corpus = DevSet(dev), Corpus(train, "wide")
     say(describe_gold(corpus.census))
     rows, labels, size = [], [], 0
     for index in np.random.default_rng(seed).permutation(len(corpus)).tolist():
@@ -48,6 +48,6 @@ def train_classic(
         raise InputError("every candidate of the training documents is gold; there is nothing to tell apart")
     groups = {"classifier": learner.fit(np.concatenate(rows), gold, seed), "prior": asdict(corpus.prior)}
     write_model(output, kind, {"documents": len(corpus)}, groups, {})
-    result = dev.measure(FittedRanker(ModelFolder.open(output), learner))
+    result = dev_set.measure(FittedRanker(ModelFolder.open(output), learner))
     write_file(output / CARD, model_card(provenance, f"The `{kind}` baseline.", corpus.census, result).encode())
     return result
