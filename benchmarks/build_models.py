@@ -6,15 +6,16 @@ import json
 import shutil
 import sys
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 import torch
 
 from benchmarks.datasets import dev_sets, read, training_documents
+from benchmarks.recipe import STAGES
 from ske_core.documents import Document
 from ske_core.model.folder import SETTINGS, SHIPPED, ModelFolder
 from ske_core.model.settings import PRESETS
+from ske_core.rankers import NAMES
 from ske_core.text.tagger import WEIGHTS, Tagger
 from ske_core.training.card import Provenance
 from ske_core.training.classic import KINDS, train_classic
@@ -23,9 +24,6 @@ from ske_core.training.loop import Progress
 from ske_core.training.span import Job, train_span_model
 from ske_core.training.tagger import Sentence, agreement, train_tagger
 
-FIRST_PASS = "first-pass"
-"""One pass of the static model, without the benchmarks' own training splits. Both shipped models start from it."""
-_PASSES = {FIRST_PASS: 1.0, "ske-fast": 2.0, "ske-mini": 0.3}
 _CLASSIC_SHARE = 0.15
 _DATA = (
     "Scientific abstracts and papers, labelled by their authors, readers or indexers; sources: docs/data.md. "
@@ -36,9 +34,8 @@ _DATA = (
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("models", nargs="+", choices=["tagger", *_PASSES, *KINDS])
-    parser.add_argument("--work", type=Path, default=Path("out/models"), help="for checkpoints and the first pass")
-    parser.add_argument("--passes", type=float, help="in place of the shipped model's number")
+    parser.add_argument("models", nargs="+", choices=["tagger", *STAGES, *KINDS])
+    parser.add_argument("--work", type=Path, default=Path("out/models"), help="for checkpoints and earlier stages")
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
@@ -50,21 +47,20 @@ def main() -> None:
             train = [*training_documents(args.data, share=_CLASSIC_SHARE), *_papers(args.data)]
             _say(train_classic(name, args.work / name, _provenance(name), train, _dev(args.data), _say))
         else:
-            _span_model(name, args.data, args.work, args.passes or _PASSES[name])
-        if name != FIRST_PASS:
+            _span_model(name, args.data, args.work)
+        if name in NAMES:
             shutil.copytree(args.work / name, SHIPPED / name, dirs_exist_ok=True)
 
 
-def _span_model(name: str, data: Path, work: Path, passes: float) -> None:
-    first = name == FIRST_PASS
-    if not first and not (work / FIRST_PASS / SETTINGS).exists():
-        _span_model(FIRST_PASS, data, work, _PASSES[FIRST_PASS])
-    preset = PRESETS["ske-fast" if first else name]
-    preset = replace(preset, schedule=replace(preset.schedule, passes=passes))
-    init = None if first else ModelFolder.open(work / FIRST_PASS)
-    job = Job(preset, work / name, _provenance(name), init, recount=True, seed=list(_PASSES).index(name))
-    _say(train_span_model(job, training_documents(data, own_splits=not first), _dev(data), _say, _report))
-    if not first:
+def _span_model(name: str, data: Path, work: Path) -> None:
+    stage = STAGES[name]
+    if stage.init and not (work / stage.init / SETTINGS).exists():
+        _span_model(stage.init, data, work)
+    init = ModelFolder.open(work / stage.init) if stage.init else None
+    preset = PRESETS[stage.preset].changed(stage.settings)
+    job = Job(preset, work / name, _provenance(name), init, recount=True, anchor=stage.anchor, seed=stage.seed)
+    _say(train_span_model(job, training_documents(data, stage.own_splits), _dev(data), _say, _report))
+    if name in NAMES:
         refit_combiner(ModelFolder.open(work / name), _papers(data))
 
 

@@ -3,15 +3,15 @@
 import gzip
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ske_core.documents import Document
 
 BENCHMARKS = {"inspec": "Inspec", "krapivin": "Krapivin", "nus": "NUS", "semeval": "SemEval", "kp20k": "KP20k"}
 HELD_OUT_FIELD = "wos-economics"
-OWN_SPLITS = {"inspec": 3, "krapivin": 2, "semeval": 0}
-"""How often a benchmark's own training split is read. SemEval's papers are kept for the window combiner."""
+_OWN_SPLITS = ("inspec", "krapivin", "semeval")
+USUAL_MIX = {"inspec": 3, "krapivin": 2}
 
 
 def read(path: Path) -> list[Document]:
@@ -27,10 +27,13 @@ def read(path: Path) -> list[Document]:
         ]
 
 
-def training_documents(data: Path, own_splits: bool = True, share: float = 1.0) -> Iterator[Document]:
-    """The training files, or a fixed share of each, without what `dev_sets` holds out."""
+def training_documents(data: Path, own_splits: Mapping[str, int] = USUAL_MIX, share: float = 1.0) -> Iterator[Document]:
+    """The training files, or a fixed share of each, without what `dev_sets` holds out.
+
+    `own_splits` says how often to read a benchmark's own training split; one that it does not name is left out.
+    """
     for name, path in _training_files(data).items():
-        repeats = OWN_SPLITS.get(name, 1) if own_splits or name not in OWN_SPLITS else 0
+        repeats = own_splits.get(name, 0) if name in _OWN_SPLITS else 1
         for document in read(path):
             if not _held_out(name, document) and _lot(document) >= 1 - share:
                 yield from [document] * repeats
@@ -53,7 +56,7 @@ def _training_files(data: Path) -> dict[str, Path]:
 
 
 def _held_out(name: str, document: Document) -> bool:
-    return name not in OWN_SPLITS and _lot(document) < 0.02
+    return name not in _OWN_SPLITS and _lot(document) < 0.02
 
 
 def _lot(document: Document) -> float:

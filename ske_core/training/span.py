@@ -32,13 +32,17 @@ _DEV_BUDGET = 4096
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """`init` is a model to start from. `recount` drops its prior, for training again on the documents behind it."""
+    """`init` is a model to start from. `recount` drops its prior, for training again on the documents behind it.
+
+    With an `anchor`, the result is not the best checkpoint, but a blend of the last weights and that share of `init`'s.
+    """
 
     preset: Preset
     output: Path
     provenance: Provenance
     init: ModelFolder | None = None
     recount: bool = False
+    anchor: float = 0.0
     seed: int = 0
     device: str = "auto"
 
@@ -68,6 +72,7 @@ def train_span_model(
     steps = math.ceil(schedule.passes * math.ceil(len(corpus) / schedule.batch_size))
     run = repr((job.preset, job.seed, job.recount, job.init and job.init.fingerprint(), corpus.fingerprint))
     state = TrainingState(network.to(device), schedule, steps, hashlib.sha256(run.encode()).hexdigest())
+    start = state.weights() if job.anchor else {}
     checkpoint = job.output / CHECKPOINT
     if checkpoint.exists():
         state.resume(checkpoint)
@@ -87,8 +92,12 @@ def train_span_model(
         distributed.destroy_process_group()
         if rank:
             return None
-    state.restore_best()
-    result = results[state.best_f1 if state.best_f1 in results else dev_f1()]
+    if job.anchor:
+        state.blend(start, job.anchor)
+        result = results[dev_f1()]
+    else:
+        state.restore_best()
+        result = results[state.best_f1 if state.best_f1 in results else dev_f1()]
     settings = model.architecture
     method = f"An SKE span model over {'' if settings.contextual else 'the word pieces of '}`{settings.encoder}`."
     # Only an encoder at a known revision on the hub can be fetched again.

@@ -39,10 +39,20 @@ class TrainingState:
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * share
 
+    def weights(self) -> dict[str, Tensor]:
+        """A copy of what is trained."""
+        return {name: parameter.detach().cpu().clone() for name, parameter in self._trained.items()}
+
+    def blend(self, weights: dict[str, Tensor], share: float) -> None:
+        """Move `share` of the way to `weights`."""
+        for name, value in weights.items():
+            parameter = self._trained[name].data
+            parameter.lerp_(value.to(parameter.device), share)
+
     def keep_if_best(self, f1: float) -> None:
         if f1 >= self.best_f1:
             self.best_f1 = f1
-            self._best = {name: parameter.detach().cpu().clone() for name, parameter in self._trained.items()}
+            self._best = self.weights()
 
     def restore_best(self) -> None:
         self.network.load_state_dict(self._best, strict=False)

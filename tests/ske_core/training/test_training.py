@@ -79,6 +79,19 @@ def test_the_best_checkpoint_is_kept_not_the_last(tiny_encoder, tmp_path):
     assert result.f1_at_5 == max(measured) > measured[-1]
 
 
+def test_an_anchor_blends_the_start_into_the_result(tiny_encoder, tmp_path):
+    job = job_of(tiny_encoder, tmp_path / "start", passes=1, learning_rate=0.05)
+    train(job)
+    for name, anchor in (("free", 0.0), ("anchored", 0.25)):
+        train(replace(job, output=tmp_path / name, init=ModelFolder.open(job.output), anchor=anchor))
+    start, free, anchored = (
+        ModelFolder.open(tmp_path / name).arrays("network")["head.hidden.weight"].astype(float)
+        for name in ("start", "free", "anchored")
+    )
+    assert np.abs(free - start).max() > 0.02
+    assert anchored == pytest.approx(0.25 * start + 0.75 * free, abs=1e-3)
+
+
 def test_the_census_says_what_cannot_be_learnt():
     gold = ("soil erosion", "quickly", "agriculture")
     corpus = Corpus(
