@@ -46,9 +46,9 @@ class Loop:
         state, schedule, cutter = self.state, self.model.schedule, self.model.cutter()
         rank, world = (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
         scaler = torch.amp.GradScaler(self.device.type, enabled=half_precision(self.device) == torch.float16)
-        if self.device.type == "cpu":
+        if self.device.type == "cpu" and half_precision(self.device):
             for encoder in _encoders(state.network):
-                encoder.set_attn_implementation("eager")  # On a CPU, the fused kernel's backward pass is the slower.
+                encoder.set_attn_implementation("eager")  # In bfloat16, the fused kernel's backward pass is slower.
         evaluations = max(_EVALUATIONS, round(schedule.passes))
         measured = {round(state.steps * (part + 1) / evaluations) for part in range(evaluations)}
         saved = time.monotonic()
@@ -92,9 +92,10 @@ class Loop:
         trained = [parameter for parameter in state.network.parameters() if parameter.requires_grad]
         if world > 1:
             # Summed by hand: processes run different numbers of micro-batches, which DistributedDataParallel forbids.
-            for parameter in trained:
-                parameter.grad = torch.zeros_like(parameter) if parameter.grad is None else parameter.grad
-                distributed.all_reduce(parameter.grad)
+            total = nn.utils.parameters_to_vector(torch.zeros_like(p) if p.grad is None else p.grad for p in trained)
+            distributed.all_reduce(total)
+            for parameter, part in zip(trained, torch.split(total, [p.numel() for p in trained]), strict=True):
+                parameter.grad = part.view_as(parameter)
         if any(parameter.grad is not None for parameter in trained):
             scaler.unscale_(state.optimizer)
             nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)
