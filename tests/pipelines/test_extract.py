@@ -160,3 +160,9 @@ def test_text_prints_offsets_into_the_file(ske):
     Path("one.txt").write_bytes("\ufeffCafé notes.\r\nWe study graph theory.".encode())
     (entry,) = ske("text", "one.txt", "--model", "ske-fast", "--json", "--vocabulary", "graph theory").json()
     assert entry["occurrences"] == [{"field": "text", "start": 22, "end": 34}]
+
+
+def test_a_manifest_that_lacks_a_part_is_named(ske, extract):
+    extract(SAMPLE)
+    Path("out/manifest.json").write_text('{"format_version": 1}')
+    assert "manifest.json: is damaged" in ske("show", "out", status=1).err

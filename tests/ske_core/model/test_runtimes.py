@@ -48,7 +48,8 @@ def test_onnx_agrees_with_torch(reference):
     assert 0 <= reference.min() < reference.max() <= 1
 
 
-def test_half_precision_batches_stay_near_the_reference(network, reference):
+def test_half_precision_batches_stay_near_the_reference(network, reference, monkeypatch):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)  # Its 16-bit LSTM needs AVX-512.
     assert scores(batched(network, half=torch.bfloat16)) == pytest.approx(reference, abs=0.03)
 
 
@@ -105,6 +106,12 @@ def test_ske_mini_holds_all_that_its_encoder_lacks(monkeypatch):
     assert trained == set(folder.arrays("network"))
     assert model.needs_hub(folder)
     assert len(model.architecture.revision) == 40
+
+
+@pytest.mark.parametrize("name", ["ske-fast", "ske-mini"])
+def test_a_shipped_model_is_trained_further_with_its_presets_settings(name):
+    model = SpanModel.read(Model.find(name).folder)
+    assert (model.architecture, model.schedule) == (PRESETS[name].architecture, PRESETS[name].schedule)
 
 
 def test_an_unreachable_hub_is_one_line_with_the_way_out(tmp_path, monkeypatch):
