@@ -6,6 +6,7 @@ import json
 import shutil
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -13,8 +14,9 @@ import torch
 from benchmarks.datasets import dev_sets, read, training_documents
 from benchmarks.recipe import STAGES
 from ske_core.documents import Document
-from ske_core.model.folder import SETTINGS, SHIPPED, ModelFolder
+from ske_core.model.folder import CARD, SETTINGS, SHIPPED, ModelFolder
 from ske_core.model.settings import PRESETS
+from ske_core.model.span_model import SpanModel
 from ske_core.rankers import NAMES
 from ske_core.text.tagger import WEIGHTS, Tagger
 from ske_core.training.card import Provenance
@@ -61,7 +63,14 @@ def _span_model(name: str, data: Path, work: Path) -> None:
     job = Job(preset, work / name, _provenance(name), init, recount=True, anchor=stage.anchor, seed=stage.seed)
     _say(train_span_model(job, training_documents(data, stage.own_splits), _dev(data), _say, _report))
     if name in NAMES:
-        refit_combiner(ModelFolder.open(work / name), _papers(data))
+        _finish(ModelFolder.open(work / name), data)
+
+
+def _finish(folder: ModelFolder, data: Path) -> None:
+    # `ske train --init` goes on with the stored schedule, and a last stage's is no use for that.
+    model = replace(SpanModel.read(folder), schedule=PRESETS[folder.path.name].schedule)
+    model.write(folder.path, folder.arrays("network"), folder.text(CARD))
+    refit_combiner(ModelFolder.open(folder.path), _papers(data))
 
 
 def _tagger(data: Path) -> None:

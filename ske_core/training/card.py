@@ -28,7 +28,7 @@ def describe_gold(census: Counter[str]) -> str:
 def model_card(provenance: Provenance, method: str, census: Counter[str], dev: DevResult) -> str:
     return f"""# {provenance.name}
 
-{method} All settings are in `model.json`.
+{method} Its settings are in `model.json`.
 
 ## Data
 
