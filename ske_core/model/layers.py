@@ -65,7 +65,7 @@ def group_pools(rows: Tensor, group: Tensor, sizes: Tensor, groups: Any) -> tupl
 
 
 def _only(rows: Tensor) -> Tensor:
-    """`rows[0]`, without a copy or a branch in the graph."""
+    """`rows[0]`, without a copy or a branch in the graph. The tracer warns of the fixed width, which is meant."""
     return rows.reshape(-1, int(rows.shape[2]))
 
 
