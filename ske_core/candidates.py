@@ -76,10 +76,17 @@ def check_size(document: Document) -> None:
 
 def prepare(document: Document, pattern: str = "wide") -> TaggedDocument:
     """Tokenise, tag and mine one document."""
-    check_size(document)
-    tokens = tokenize(document.fields.values())
-    tags = shipped_tagger().tag(tokens.words, tokens.sentence)
-    return TaggedDocument(document, tokens, tags, mine(tokens, tags, pattern))
+    return prepare_all([document], pattern)[0]
+
+
+def prepare_all(documents: Sequence[Document], pattern: str) -> list[TaggedDocument]:
+    """A step at a time: taking turns would push each step's code and tables out of the processor's caches."""
+    for document in documents:
+        check_size(document)
+    tokens = [tokenize(document.fields.values()) for document in documents]
+    tags = [shipped_tagger().tag(each.words, each.sentence) for each in tokens]
+    spans = [mine(each, own, pattern) for each, own in zip(tokens, tags, strict=True)]
+    return list(map(TaggedDocument, documents, tokens, tags, spans))
 
 
 def mine(tokens: Tokens, tags: Ints, pattern: str = "wide") -> Spans:

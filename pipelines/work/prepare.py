@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from pipelines.inputs.fields import Fields
 from pipelines.storage.folder import Folder
@@ -11,8 +12,8 @@ from schemas.keyphrases import kind_of
 from schemas.records import RawRecord, Reject, raw_records
 from schemas.spans import SpansRow, spans_table
 from schemas.tally import Tally
-from ske_core.candidates import prepare
-from ske_core.extraction import Failure, attempt
+from ske_core.candidates import prepare_all
+from ske_core.extraction import Failure, attempt, isolating
 from ske_core.text.language import looks_foreign
 
 
@@ -34,17 +35,19 @@ class PrepareShard:
 
 
 def prepare_records(records: Iterable[RawRecord], fields: Fields, pattern: str) -> tuple[list[SpansRow], list[Reject]]:
-    def work(raw: RawRecord) -> SpansRow:
-        document, kept = fields.read(raw)
-        return SpansRow(prepare(document, pattern), raw.file, raw.line, kept)
-
-    rows, rejects = [], []
+    readable, documents, rows, rejects = [], [], [], []
     for raw in records:
-        outcome = attempt(work, raw)
-        if isinstance(outcome, Failure):
-            rejects.append(raw.rejected(outcome.reason))
+        read = attempt(fields.read, raw)
+        if isinstance(read, Failure):
+            rejects.append(raw.rejected(read.reason))
         else:
-            rows.append(outcome)
+            documents.append(read[0])
+            readable.append((raw, read[1]))
+    for (raw, kept), tagged in zip(readable, isolating(partial(prepare_all, pattern=pattern), documents), strict=True):
+        if isinstance(tagged, Failure):
+            rejects.append(raw.rejected(tagged.reason))
+        else:
+            rows.append(SpansRow(tagged, raw.file, raw.line, kept))
     return rows, rejects
 
 

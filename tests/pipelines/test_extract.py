@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from ske_core import candidates
 from ske_core.rankers.textrank import TextRank
 from tests.support.corpus import (
     HARD_TEXTS,
@@ -99,6 +100,18 @@ def test_a_document_that_breaks_the_ranker_is_a_reject_and_its_neighbours_are_sc
     extract(SAMPLE, "--model", "textrank")
     assert counts() == (11, 0, 1)
     assert [(reject["line"], "ZeroDivisionError" in reject["reason"]) for reject in rejects()] == [(3, True)]
+
+
+def test_a_document_that_breaks_the_miner_is_a_reject_and_its_neighbours_keep_their_own_text(extract, monkeypatch):
+    mine = candidates.mine
+    monkeypatch.setattr(candidates, "mine", lambda found, *rest: 1 / 0 if "Hail" in found.words else mine(found, *rest))
+    records = [{"text": "Rain."}, {"other": 1}, {"text": "Hail."}, {"text": "Soil."}]
+    extract(write_jsonl("in.jsonl", records), "--model", "textrank")
+    assert [row["keyphrases"][0]["text"] for row in rows()] == ["Rain", "Soil"]
+    assert [(reject["line"], "ZeroDivisionError" in reject["reason"]) for reject in rejects()] == [
+        (2, False),
+        (3, True),
+    ]
 
 
 def test_other_languages_are_counted(extract):
