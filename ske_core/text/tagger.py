@@ -6,7 +6,7 @@ matrix products and no Python per token.
 
 import re
 import zlib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -35,15 +35,22 @@ def word_features(word: str) -> list[int]:
     """Hashes of what a word shows without context. The first is the word itself."""
     word = plain(word)
     lower = word.lower()
-    shape = "".join(map(_mark, word))
     features = [
         f"word {lower}",
-        "shape " + _REPEATS.sub("", shape)[:8],
+        _shape("".join(map(_mark, word))),
         f"head {lower.rpartition('-')[2]}" if "-" in lower else f"length {min(len(lower), 8)}",
         f"prefix {lower[:3]}",
-        *(f"suffix{size} {lower[-size:]}" for size in (1, 2, 3, 4)),
+        f"suffix1 {lower[-1:]}",
+        f"suffix2 {lower[-2:]}",
+        f"suffix3 {lower[-3:]}",
+        f"suffix4 {lower[-4:]}",
     ]
-    return [zlib.crc32(feature.encode()) for feature in features]
+    return list(map(zlib.crc32, map(str.encode, features)))
+
+
+@lru_cache(1024)
+def _shape(marks: str) -> str:
+    return "shape " + _REPEATS.sub("", marks)[:8]
 
 
 @by_word_type
@@ -73,20 +80,26 @@ class Tagger:
         for first in range(0, len(words), _BLOCK):
             low, high = max(first - REACH, 0), first + _BLOCK + REACH
             at = places[low:high] - places[low]
-            rows = np.tile(boundary, (at[-1] + 1 + 2 * REACH, 1))
+            rows = np.full((at[-1] + 1 + 2 * REACH, len(boundary)), boundary)
             vectors = np.frombuffer(b"".join(map(self._vector, words[low:high])), np.float32)
             rows[at + REACH] = vectors.reshape(len(at), -1)
-            tags[first : first + _BLOCK] = self._scores(rows).argmax(axis=1)[at][first - low :][:_BLOCK]
+            tags[first : first + _BLOCK] = self._scores(rows, at).argmax(axis=1)[first - low :][:_BLOCK]
         return tags
 
-    def _scores(self, rows: Floats) -> Floats:
-        for layer, width in enumerate(WIDTHS):
-            windows = np.concatenate([rows[shift : len(rows) - width + 1 + shift] for shift in range(width)], axis=1)
-            rows = np.maximum(self._affine(f"layers.{layer}", windows), 0)
-        return self._affine("output", rows)
+    def _scores(self, rows: Floats, at: Ints) -> Floats:
+        """Only the first layer is needed at the boundary words too."""
+        hidden = self._convolve(0, rows, np.arange(len(rows) - WIDTHS[0] + 1))
+        return self._affine("output", self._convolve(1, hidden, at))
+
+    def _convolve(self, layer: int, rows: Floats, starts: Ints) -> Floats:
+        windows = rows.take(starts[:, None] + np.arange(WIDTHS[layer]), axis=0).reshape(len(starts), -1)
+        result = self._affine(f"layers.{layer}", windows)
+        np.maximum(result, 0, out=result)
+        return result
 
     def _affine(self, name: str, rows: Floats) -> Floats:
-        result: Floats = rows @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        result: Floats = rows @ self._weights[f"{name}.weight"].T
+        result += self._weights[f"{name}.bias"]
         return result
 
     def _word_vector(self, word: str) -> bytes:
