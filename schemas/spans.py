@@ -77,6 +77,8 @@ def spans_rows(table: pa.Table) -> Iterator[SpansRow]:
     token_ranges, token_columns, tags = _flat(table["tokens"])
     span_ranges, span_columns, keys = _flat(table["spans"])
     tag_numbers = pc.index_in(tags, pa.array(TAGS)).to_numpy().astype(np.uint8)
+    firsts = _first_occurrences(span_columns[-1], span_ranges)
+    phrase_keys = keys.take(firsts).to_pylist()
     places = zip(*(table[name].to_pylist() for name in ("file", "line", "kept")), strict=True)
     for document, own_tokens, own_spans, (file, line, kept) in zip(
         documents_of(table), token_ranges, span_ranges, places, strict=True
@@ -87,7 +89,7 @@ def spans_rows(table: pa.Table) -> Iterator[SpansRow]:
         for text, (low, high) in zip(document.fields.values(), bounds, strict=True):
             words += words_at(text, start[low:high], end[low:high])
         begin, stop, phrase = (column[own_spans] for column in span_columns)
-        own_keys = keys.take(np.unique(phrase, return_index=True)[1] + own_spans.start).to_pylist()
+        own_keys = phrase_keys[slice(*firsts.searchsorted([own_spans.start, own_spans.stop]))]
         tokens, spans = Tokens(words, field, start, end, sentence), Spans(begin, stop, phrase, own_keys)
         yield SpansRow(
             TaggedDocument(document, tokens, tag_numbers[own_tokens], spans), file, line, json.loads(kept or "{}")
@@ -100,6 +102,14 @@ def distinct_keys(table: pa.Table) -> list[str]:
     pairs = pa.table({"row": pc.list_parent_indices(spans), "key": spans.flatten().field("key")})
     keys: list[str] = pairs.group_by(["row", "key"], use_threads=False).aggregate([])["key"].to_pylist()
     return keys
+
+
+def _first_occurrences(phrase: Ints, documents: Sequence[slice]) -> Ints:
+    """The spans that are their phrase's first: there, and only there, a document's highest number so far rises."""
+    new = np.zeros(len(phrase), np.bool_)
+    for own in documents:
+        new[own] = np.diff(np.maximum.accumulate(phrase[own]), prepend=-1)
+    return new.nonzero()[0]
 
 
 def _lists(struct: pa.StructType, items: Sequence[Any], last: pa.Array) -> pa.ListArray:
