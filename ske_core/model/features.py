@@ -93,7 +93,7 @@ def phrase_features(begin: Ints, end: Ints, phrase: Ints, in_title: Bools) -> tu
         enclosing / count,
         length[first] / 3,
     ]
-    return np.array(columns).T.clip(max=4), best[:RELATIVES].T % base - 1
+    return np.minimum(columns, 4).T, best[:RELATIVES].T % base - 1
 
 
 @by_word_type

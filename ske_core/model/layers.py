@@ -39,7 +39,7 @@ def range_means(rows: Tensor, begin: Tensor, end: Tensor) -> Tensor:
 def mean_of(rows: Tensor, sizes: Tensor) -> Tensor:
     """The mean of each window's real rows, as [batch, 1, width]."""
     if unpadded():
-        return rows.mean(dim=1, keepdim=True)
+        return torch.ones_like(rows[:, None, :, 0]) @ rows / sizes  # ONNX reduces this dimension slowly.
     return (rows * mask_of(sizes, rows)[..., None].float()).sum(dim=1, keepdim=True) / sizes[:, None, None]
 
 

@@ -44,7 +44,7 @@ class WordEncoder(nn.Module):
             sources.append(self.from_transformer(self.transformer(input_ids=pieces, attention_mask=mask)[0]))
         words = range_means(sum(sources[1:], sources[0]), begin, end)
         if self.traits is not None:
-            words = words + self.traits(traits).sum(dim=2)
+            words = sum(map(self.traits, traits.unbind(dim=2)), words)
         context: Tensor = self.context(words, sizes[:, 1])
         return words + context if self.residual else context
 

@@ -16,7 +16,7 @@ from ske_core.files import cache_folder
 from ske_core.model.folder import ModelFolder
 from ske_core.model.windows import Window
 
-_GRAPH_VERSION = 2
+_GRAPH_VERSION = 3
 """Raise it when the same weights would give another graph."""
 _IN_A_ROW = 32
 """Windows that are cut, and then run, together: taking turns would push each step out of the processor's caches."""

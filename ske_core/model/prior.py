@@ -33,7 +33,7 @@ class Prior:
         if not len(self.hashes):
             return np.zeros(len(keys)), np.zeros(len(keys))
         wanted = hashes_of(keys)
-        at = self.hashes.searchsorted(wanted).clip(max=len(self.hashes) - 1)
+        at = self.hashes[:-1].searchsorted(wanted)
         seen, gold = self.seen[at].astype(np.float64), self.gold[at].astype(np.float64)
         if own_gold is not None:
             seen, gold = seen - 1, (gold - own_gold).clip(min=0)
