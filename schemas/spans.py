@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ske_core.candidates import occurrences
 from ske_core.documents import Document, Ints, Spans, TaggedDocument, Tokens
 from ske_core.text.tagger import TAGS
 from ske_core.text.tokenizer import words_at
@@ -77,11 +78,10 @@ def spans_rows(table: pa.Table) -> Iterator[SpansRow]:
     token_ranges, token_columns, tags = _flat(table["tokens"])
     span_ranges, span_columns, keys = _flat(table["spans"])
     tag_numbers = pc.index_in(tags, pa.array(TAGS)).to_numpy().astype(np.uint8)
-    firsts = _first_occurrences(span_columns[-1], span_ranges)
-    phrase_keys = keys.take(firsts).to_pylist()
+    phrase_keys = _phrase_keys(span_ranges, span_columns, keys)
     places = zip(*(table[name].to_pylist() for name in ("file", "line", "kept")), strict=True)
-    for document, own_tokens, own_spans, (file, line, kept) in zip(
-        documents_of(table), token_ranges, span_ranges, places, strict=True
+    for document, own_tokens, own_spans, own_keys, (file, line, kept) in zip(
+        documents_of(table), token_ranges, span_ranges, phrase_keys, places, strict=True
     ):
         field, start, end, sentence = (column[own_tokens] for column in token_columns)
         bounds = pairwise(field.searchsorted(np.arange(len(document.fields) + 1)))
@@ -89,7 +89,6 @@ def spans_rows(table: pa.Table) -> Iterator[SpansRow]:
         for text, (low, high) in zip(document.fields.values(), bounds, strict=True):
             words += words_at(text, start[low:high], end[low:high])
         begin, stop, phrase = (column[own_spans] for column in span_columns)
-        own_keys = phrase_keys[slice(*firsts.searchsorted([own_spans.start, own_spans.stop]))]
         tokens, spans = Tokens(words, field, start, end, sentence), Spans(begin, stop, phrase, own_keys)
         yield SpansRow(
             TaggedDocument(document, tokens, tag_numbers[own_tokens], spans), file, line, json.loads(kept or "{}")
@@ -98,18 +97,15 @@ def spans_rows(table: pa.Table) -> Iterator[SpansRow]:
 
 def distinct_keys(table: pa.Table) -> list[str]:
     """Each document's phrase keys, one after the other."""
-    spans = table["spans"].combine_chunks()
-    pairs = pa.table({"row": pc.list_parent_indices(spans), "key": spans.flatten().field("key")})
-    keys: list[str] = pairs.group_by(["row", "key"], use_threads=False).aggregate([])["key"].to_pylist()
-    return keys
+    return list(chain.from_iterable(_phrase_keys(*_flat(table["spans"]))))
 
 
-def _first_occurrences(phrase: Ints, documents: Sequence[slice]) -> Ints:
-    """The spans that are their phrase's first: there, and only there, a document's highest number so far rises."""
-    new = np.zeros(len(phrase), np.bool_)
-    for own in documents:
-        new[own] = np.diff(np.maximum.accumulate(phrase[own]), prepend=-1)
-    return new.nonzero()[0]
+def _phrase_keys(documents: Sequence[slice], columns: Sequence[Ints], keys: pa.Array) -> Iterator[list[str]]:
+    """Each document's keys, by phrase number. One `take` serves them all: a call for each is slow."""
+    *_, phrase = columns
+    firsts = [occurrences(phrase[own])[1] + own.start for own in documents]
+    taken = iter(keys.take(np.concatenate([np.zeros(0, np.int64), *firsts])).to_pylist())
+    return (list(islice(taken, len(own))) for own in firsts)
 
 
 def _lists(struct: pa.StructType, items: Sequence[Any], last: pa.Array) -> pa.ListArray:
